@@ -1,18 +1,22 @@
 //! A sheet with all that the engine must work out before it can be drawn.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use cellwise_base::{Area, Cell, CellSet, SheetId, Value};
 use cellwise_engine::Book;
 use cellwise_model::drawing::{Chart, Drawings, Object, ObjectKind, Source};
 use cellwise_model::features::{Features, PageSetup};
 use cellwise_model::{Formula, FormulaKind, Pivot, Warning, WarningKind};
+use foldhash::HashMap;
 
 /// One sheet, or some of its cells, to be drawn.
 pub struct Subject {
     pub(crate) sheet: SheetId,
     pub(crate) features: Features,
     pub(crate) drawings: Drawings,
+    /// Those of the drawings' that still stand.
+    pub(crate) cell_pictures: HashMap<Cell, Result<Arc<[u8]>, &'static str>>,
     /// The cells that were asked for, if not all were.
     pub(crate) range: Option<Area>,
     pub(crate) selection: Option<Selection>,
@@ -68,7 +72,19 @@ impl Subject {
             }));
             cause.is_none()
         });
+        let is_edited = book.snapshot().history.is_edited;
+        let cell_pictures = std::mem::take(&mut drawings.cell_pictures)
+            .into_iter()
+            .filter(|&(cell, _)| {
+                !book.edited().contains(cell)
+                    && matches!(book.snapshot().value(cell), Value::Error(_))
+            })
+            .map(|(cell, picture)| match book.formula(cell) {
+                Some(_) if is_edited => (cell, Err("its formula may now give another picture")),
+                _ => (cell, picture),
+            });
         Self {
+            cell_pictures: cell_pictures.collect(),
             drawings,
             print_areas,
             print_titles,
@@ -80,17 +96,17 @@ impl Subject {
 
     /// A sheet whose cells are only to be measured.
     pub fn to_measure(sheet: SheetId, features: Features) -> Self {
-        let (drawings, print_areas, print_titles, reads, undrawn) = Default::default();
         Self {
             sheet,
             features,
-            drawings,
+            drawings: Drawings::default(),
+            cell_pictures: HashMap::default(),
             range: None,
             selection: None,
-            print_areas,
-            print_titles,
-            reads,
-            undrawn,
+            print_areas: Vec::new(),
+            print_titles: Vec::new(),
+            reads: Vec::new(),
+            undrawn: Vec::new(),
         }
     }
 
@@ -119,7 +135,7 @@ impl Subject {
 }
 
 /// A formula that is in no cell, and so takes whole arrays.
-pub(crate) fn formula(text: &str, origin: Cell) -> std::sync::Arc<Formula> {
+pub(crate) fn formula(text: &str, origin: Cell) -> Arc<Formula> {
     Formula::new(text, origin, FormulaKind::Dynamic { rows: 1, cols: 1 })
 }
 

@@ -9,6 +9,7 @@ use foldhash::HashMap;
 
 use crate::font::Face;
 use crate::geometry::{Path, Rect, Segment, Transform};
+use crate::image::Image;
 use crate::markup::{Number, escape};
 use crate::scene::{GlyphRun, Item, Paint, Scene};
 
@@ -43,6 +44,7 @@ struct Writer {
     body: String,
     definitions: BTreeMap<String, String>,
     glyphs: HashMap<(*const Face, u16), Option<String>>,
+    images: HashMap<*const Image, String>,
 }
 
 impl Writer {
@@ -51,6 +53,17 @@ impl Writer {
     fn define(&mut self, name: &str, rest: &str) -> String {
         let id = format!("d{:x}", foldhash::quality::FixedState::default().hash_one(rest) >> 16);
         self.definitions.insert(id.clone(), format!("<{name} id=\"{id}\"{rest}</{name}>"));
+        id
+    }
+
+    /// The id of a picture one unit square. However often it shows, it is written once.
+    fn image(&mut self, image: &Arc<Image>) -> String {
+        if let Some(id) = self.images.get(&Arc::as_ptr(image)) {
+            return id.clone();
+        }
+        let size = r#" width="1" height="1" preserveAspectRatio="none""#;
+        let id = self.define("image", &format!("{size} href=\"{}\">", image.data_url()));
+        self.images.insert(Arc::as_ptr(image), id.clone());
         id
     }
 
@@ -91,11 +104,12 @@ impl Writer {
             }
             Item::Text(run) => self.text(run),
             Item::Image(rect, image) => {
-                let source = image.data_url();
+                let id = self.image(image);
+                let [left, top, width, height] =
+                    [rect.left, rect.top, rect.width(), rect.height()].map(Number);
                 writeln!(
                     self.body,
-                    "<image{} preserveAspectRatio=\"none\" href=\"{source}\"/>",
-                    place(*rect)
+                    "<use href=\"#{id}\" transform=\"matrix({width} 0 0 {height} {left} {top})\"/>"
                 )
             }
             Item::Clip(rect, items) => {

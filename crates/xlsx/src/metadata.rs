@@ -15,6 +15,8 @@ pub struct Metadata {
     pub spills: Vec<bool>,
     /// For each block of value metadata, its error, unless it is a picture or a linked data type.
     pub errors: Vec<Option<CellError>>,
+    /// For each, the position of its rich value.
+    rich_values: Vec<Option<usize>>,
 }
 
 impl Metadata {
@@ -32,10 +34,12 @@ impl Metadata {
         };
         let root = document.root();
         let spills = details(root, "cellMetadata", Self::SPILL_TYPE, "dynamicArrayProperties");
-        let errors = details(root, "valueMetadata", Self::RICH_VALUE_TYPE, "rvb");
+        let blocks = details(root, "valueMetadata", Self::RICH_VALUE_TYPE, "rvb");
+        let rich_values: Vec<Option<usize>> = blocks.map(|detail| detail?.parsed("i")).collect();
         Ok(Self {
             spills: spills.map(|detail| detail.is_some_and(|all| all.flag("fDynamic"))).collect(),
-            errors: errors.map(|detail| *rich_errors.get(detail?.parsed::<usize>("i")?)?).collect(),
+            errors: rich_values.iter().map(|&value| *rich_errors.get(value?)?).collect(),
+            rich_values,
         })
     }
 
@@ -47,6 +51,12 @@ impl Metadata {
     /// The error that this `vm` stands for.
     pub fn error(&self, value_metadata: u32) -> Option<CellError> {
         *self.errors.get((value_metadata as usize).wrapping_sub(1))?
+    }
+
+    /// The position of the rich value that this `vm` stands for, unless that is an error.
+    pub fn rich_value(&self, value_metadata: u32) -> Option<usize> {
+        let value = self.rich_values.get((value_metadata as usize).wrapping_sub(1))?;
+        value.filter(|_| self.error(value_metadata).is_none())
     }
 
     /// The `cm` for a formula that spills; 0 if there is none.
@@ -87,13 +97,22 @@ fn details<'a>(
 
 /// For each rich value, its error. `errorType` is one less than what `ERROR.TYPE` gives.
 fn rich_errors(values: Element, structures: Element) -> Vec<Option<CellError>> {
-    let type_field =
-        |structure: Element| structure.elements().position(|key| key.has("n", "errorType"));
-    let type_fields: Vec<_> = structures.children("s").map(type_field).collect();
-    let error = |value: Element| {
-        let field = (*type_fields.get(value.parsed::<usize>("s")?)?)?;
-        let error_type: usize = value.children("v").nth(field)?.text().parse().ok()?;
-        Some(CellError::ALL.get(error_type)?.0).filter(|&error| Metadata::is_rich(error))
+    let error = |error_type: Option<usize>| {
+        Some(CellError::ALL.get(error_type?)?.0).filter(|&error| Metadata::is_rich(error))
     };
-    values.children("rv").map(error).collect()
+    rich_fields(values, structures, "errorType").map(error).collect()
+}
+
+/// For each rich value, the whole number in its field of that key.
+pub fn rich_fields<'a>(
+    values: Element<'a>,
+    structures: Element,
+    key: &str,
+) -> impl Iterator<Item = Option<usize>> + use<'a> {
+    let position = |structure: Element| structure.elements().position(|it| it.has("n", key));
+    let positions: Vec<_> = structures.children("s").map(position).collect();
+    values.children("rv").map(move |value| {
+        let field = (*positions.get(value.parsed::<usize>("s")?)?)?;
+        value.children("v").nth(field)?.text().parse().ok()
+    })
 }

@@ -19,6 +19,8 @@ pub struct Axis {
     pub major_time_unit: Option<TimeUnit>,
     /// What its labels are divided by, such as 1,000.
     pub display_unit: Option<f64>,
+    /// Says so beside the axis, as `Thousands`.
+    pub display_unit_label: Option<Title>,
     /// Where it crosses the other axis, on that one's scale.
     pub crosses: Crossing,
     /// Of a value axis: whether it crosses between categories, and not on them.

@@ -20,6 +20,7 @@ pub struct Chart {
     /// The width of the theme's thinnest line.
     pub line_width: f32,
     pub has_round_corners: bool,
+    pub has_picture_fill: bool,
     pub blanks: Blanks,
     /// Whether cells in hidden rows and columns are plotted.
     pub shows_hidden: bool,
@@ -156,7 +157,11 @@ pub struct DataTable {
 impl Chart {
     /// The titles, names and labels that may come from cells.
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut Source> {
-        let titles = self.axes.iter_mut().map(|axis| &mut axis.title).chain([&mut self.title]);
+        let titles = self
+            .axes
+            .iter_mut()
+            .flat_map(|axis| [&mut axis.title, &mut axis.display_unit_label])
+            .chain([&mut self.title]);
         let names = self.plots.iter_mut().flat_map(|plot| &mut plot.series).flat_map(|series| {
             let labels = series.point_labels.iter_mut().filter_map(|(_, label)| label.as_mut());
             labels.map(|label| &mut label.source).chain([&mut series.name])

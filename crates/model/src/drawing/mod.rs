@@ -10,11 +10,13 @@ mod text;
 
 use std::sync::Arc;
 
+use cellwise_base::Cell;
+
 pub use axis::{Axis, AxisKind, Crossing, LabelPlace, TickMark, TimeUnit};
 pub use chart::{
     Bins, Blanks, Chart, DataTable, Grouping, Layout, Legend, Plot, PlotKind, Side, Title,
 };
-pub use paint::{Brush, Outline, Rgba, ShapeStyle};
+pub use paint::{Brush, Outline, Rgba, Shadow, ShapeStyle};
 pub use series::{
     DataLabel, ErrorAmount, ErrorBars, LabelPosition, Marker, PointFormat, Series, Source, Symbol,
     Trend, Trendline,
@@ -30,6 +32,10 @@ pub struct Drawings {
     pub sparklines: Vec<Sparklines>,
     /// The pictures of headers and footers, each after its place, such as `LH` or `CFEVEN`.
     pub margin_pictures: Vec<(String, Frame, Arc<[u8]>)>,
+    /// The picture that is tiled behind the cells, on the screen alone.
+    pub background: Option<Arc<[u8]>>,
+    /// The pictures that are the values of cells, or else what kind of value that is.
+    pub cell_pictures: Vec<(Cell, Result<Arc<[u8]>, &'static str>)>,
 }
 
 #[derive(Clone, Debug)]
@@ -74,6 +80,8 @@ pub struct Object {
     pub flips_across: bool,
     pub flips_down: bool,
     pub link: Option<String>,
+    /// Whether a part of it is filled with a picture, which is not drawn.
+    pub has_picture_fill: bool,
     pub kind: ObjectKind,
 }
 
@@ -93,7 +101,7 @@ pub struct Picture {
     pub file: Arc<[u8]>,
     /// The shares that are cut from the left, top, right and bottom.
     pub crop: [f32; 4],
-    pub outline: Outline,
+    pub style: ShapeStyle,
 }
 
 #[derive(Clone, Debug)]

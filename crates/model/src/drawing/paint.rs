@@ -41,6 +41,17 @@ pub struct Outline {
 pub struct ShapeStyle {
     pub fill: Option<Brush>,
     pub line: Outline,
+    pub shadow: Option<Shadow>,
+}
+
+/// One that falls outside its shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shadow {
+    pub color: Rgba,
+    pub dx: f32,
+    pub dy: f32,
+    /// The width of its soft edge.
+    pub blur: f32,
 }
 
 impl From<Rgb> for Brush {
@@ -97,11 +108,16 @@ impl Outline {
 }
 
 impl ShapeStyle {
+    pub fn new(fill: Option<Brush>, line: Outline) -> Self {
+        Self { fill, line, shadow: None }
+    }
+
     /// With what it leaves open taken from another.
     pub fn or(&self, other: &Self) -> Self {
         Self {
             fill: self.fill.clone().or_else(|| other.fill.clone()),
             line: self.line.or(&other.line),
+            shadow: self.shadow.or(other.shadow),
         }
     }
 }

@@ -78,6 +78,8 @@ pub struct DataLabel {
     pub shows_percent: bool,
     pub shows_size: bool,
     pub shows_cell: bool,
+    /// Whether its text follows the legend's sample of its series.
+    pub shows_key: bool,
     pub separator: Option<String>,
     pub position: Option<LabelPosition>,
     /// How far it was dragged.

@@ -47,7 +47,7 @@ pub fn draw(plane: &Plane, out: &mut Vec<Item>, labels: &mut Vec<Item>) {
                 draw_styled(Path::rect(rect), &style, out);
             }
             tops.push([plane.at(x + start, y), plane.at(x + end, y)]);
-            let Some(label) = Label::new(canvas, series, at, None) else { continue };
+            let Some(label) = Label::new(canvas, group, series, at, None) else { continue };
             let scale = plane.y.ruler.scale;
             let [foot, tip] = [base, y].map(|value| {
                 plane.at(x + start.midpoint(end), value.max(scale.min).min(scale.max))

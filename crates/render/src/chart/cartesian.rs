@@ -5,9 +5,9 @@ use cellwise_model::drawing::{Axis, AxisKind, PlotKind};
 use super::axis::AxisView;
 use super::data::{Group, Plotted};
 use super::ruler::Request;
-use super::{Canvas, bars, data_table, lines, trend};
+use super::{Canvas, axis_titles, bars, data_table, lines, trend};
 use crate::drawing::draw_styled;
-use crate::geometry::{Path, Point, Rect, point};
+use crate::geometry::{Path, Point, Rect};
 use crate::scene::Item;
 
 /// Labels change the plot's size, which changes the labels; this settles them.
@@ -64,7 +64,7 @@ pub fn draw(canvas: &Canvas, groups: &[&Group], mut room: Rect, out: &mut Vec<It
     let (uses, pairs) = assign(canvas, groups, &absent);
     let layout = canvas.chart.plot_layout;
     let is_fixed = layout.is_inner && layout.width.is_some();
-    let titles = set_titles(canvas, &uses, &mut room);
+    let titles = axis_titles::set(canvas, &view(canvas, &uses, room, true), &mut room);
     let table = canvas
         .chart
         .data_table
@@ -123,26 +123,8 @@ pub fn draw(canvas: &Canvas, groups: &[&Group], mut room: Rect, out: &mut Vec<It
         table.draw(rect, out);
     }
     let around = views.iter().map(|view| view.bounds(rect)).fold(rect, Rect::hull);
-    for AxisTitle { at, block, degrees, edge } in titles {
-        let (view, title) = (&views[at], uses[at].axis.title.as_ref());
-        let (width, height) = block.turned_size(degrees);
-        let center = match (view.is_horizontal, view.is_far, layout.width.is_some()) {
-            (true, _, false) => point(rect.center().x, edge),
-            (false, _, false) => point(edge, rect.center().y),
-            (true, false, true) => {
-                point(rect.center().x, edge.min(around.bottom + 4.0 + height / 2.0))
-            }
-            (true, true, true) => point(rect.center().x, edge.max(around.top - 4.0 - height / 2.0)),
-            (false, false, true) => {
-                point(edge.max(around.left - 4.0 - width / 2.0), rect.center().y)
-            }
-            (false, true, true) => {
-                point(edge.min(around.right + 4.0 + width / 2.0), rect.center().y)
-            }
-        };
-        if let Some(title) = title {
-            canvas.place_title(title, block, center, degrees, out);
-        }
+    for title in titles {
+        title.draw(canvas, rect, around, out);
     }
 }
 
@@ -226,41 +208,4 @@ fn view<'a>(
             views[at].placing(&views[own.partner]);
     }
     views
-}
-
-struct AxisTitle {
-    /// The place of its axis.
-    at: usize,
-    block: crate::text::Block,
-    degrees: f32,
-    /// Where its centre lies across its axis.
-    edge: f32,
-}
-
-/// Sets the axes' titles along the sides of the room, and takes what they need from it.
-fn set_titles(canvas: &Canvas, uses: &[Use], room: &mut Rect) -> Vec<AxisTitle> {
-    let mut titles = Vec::new();
-    for (at, view) in view(canvas, uses, *room, true).iter().enumerate() {
-        let Some(title) = &view.axis.title else { continue };
-        let degrees = title.text.rotation.unwrap_or(if view.is_horizontal { 0.0 } else { -90.0 });
-        let length = if degrees == 0.0 { canvas.frame.width() } else { canvas.frame.height() };
-        let block = canvas.title_block(
-            title,
-            canvas.text.size.unwrap_or(super::TEXT_SIZE),
-            "Axis Title",
-            0.8 * length,
-        );
-        let (width, height) = block.turned_size(degrees);
-        let (side, depth, inwards) = match (view.is_horizontal, view.is_far) {
-            (true, false) => (&mut room.bottom, height, -1.0),
-            (true, true) => (&mut room.top, height, 1.0),
-            (false, false) => (&mut room.left, width, 1.0),
-            (false, true) => (&mut room.right, width, -1.0),
-        };
-        titles.push(AxisTitle { at, block, degrees, edge: *side + inwards * (1.5 + depth / 2.0) });
-        if !title.overlays {
-            *side += inwards * (depth + 6.0);
-        }
-    }
-    titles
 }

@@ -3,7 +3,8 @@
 use cellwise_model::drawing::{DataLabel, LabelPosition, Layout};
 
 use super::Canvas;
-use super::data::{Plotted, number_at};
+use super::data::{Group, Plotted, number_at};
+use super::legend::{GAP, Key};
 use crate::drawing::draw_styled;
 use crate::geometry::{Path, Point, Rect};
 use crate::scene::Item;
@@ -16,6 +17,7 @@ pub struct Label<'a> {
     canvas: &'a Canvas<'a>,
     design: &'a DataLabel,
     block: Block,
+    key: Option<Key>,
     pub position: Option<LabelPosition>,
 }
 
@@ -23,6 +25,7 @@ impl<'a> Label<'a> {
     /// The label of a point, if it has one. `share` is that of a slice in its pie.
     pub fn new(
         canvas: &'a Canvas<'a>,
+        group: &Group,
         series: &'a Plotted,
         at: usize,
         share: Option<f64>,
@@ -90,11 +93,12 @@ impl<'a> Label<'a> {
                 room,
             )
         };
-        (block.width() > 0.0).then_some(Self::of(canvas, design, block))
+        let key = design.shows_key.then(|| Key::new(canvas, group, series, Some(at)));
+        (block.width() > 0.0).then_some(Self { key, ..Self::of(canvas, design, block) })
     }
 
     pub fn of(canvas: &'a Canvas<'a>, design: &'a DataLabel, block: Block) -> Self {
-        Self { canvas, design, block, position: design.position }
+        Self { canvas, design, block, key: None, position: design.position }
     }
 
     pub fn was_dragged(&self) -> bool {
@@ -103,7 +107,12 @@ impl<'a> Label<'a> {
 
     pub fn size(&self) -> (f32, f32) {
         let (width, height) = self.block.turned_size(self.design.text.rotation.unwrap_or(0.0));
-        (width + 2.0 * PADDING.0, height + 2.0 * PADDING.1)
+        (self.key_room() + width + 2.0 * PADDING.0, height + 2.0 * PADDING.1)
+    }
+
+    fn key_room(&self) -> f32 {
+        let font = || self.canvas.font(&self.design.text.style);
+        self.key.as_ref().map_or(0.0, |key| key.width(&font()) + GAP)
     }
 
     /// Its box if it touches a point, and lies from there in a direction of length 1 or 0.
@@ -133,6 +142,12 @@ impl<'a> Label<'a> {
 
     pub fn draw_in(self, rect: Rect, out: &mut Vec<Item>) {
         draw_styled(Path::rect(rect), &self.design.style, out);
-        self.block.draw_turned(rect.center(), self.design.text.rotation.unwrap_or(0.0), 0.5, out);
+        if let Some(key) = &self.key {
+            let font = self.canvas.font(&self.design.text.style);
+            let width = key.width(&font);
+            key.draw(rect.at(0.0, 0.5).offset(PADDING.0 + width / 2.0, 0.0), width, &font, out);
+        }
+        let center = rect.center().offset(self.key_room() / 2.0, 0.0);
+        self.block.draw_turned(center, self.design.text.rotation.unwrap_or(0.0), 0.5, out);
     }
 }

@@ -15,7 +15,7 @@ use crate::text::Block;
 /// No legend has room for more.
 const MAX_ENTRIES: usize = 256;
 /// Between a key and its text.
-const GAP: f32 = 2.2;
+pub const GAP: f32 = 2.2;
 
 /// The sample of a series.
 #[derive(Clone)]
@@ -104,7 +104,7 @@ fn entries(canvas: &Canvas, legend: &Legend, groups: &[Group]) -> Vec<(Key, Stri
     for series in groups.iter().flat_map(|group| &group.series) {
         for line in &series.series.trendlines {
             let key = Key {
-                style: ShapeStyle { fill: None, line: line.line.or(&canvas.dark_line()) },
+                style: ShapeStyle::new(None, line.line.or(&canvas.dark_line())),
                 marker: None,
                 is_line: true,
             };

@@ -109,7 +109,7 @@ pub fn draw_points(
         if let Some(marker) = marker {
             draw_marker(marker, center, out);
         }
-        if let Some(label) = Label::new(canvas, series, at, None) {
+        if let Some(label) = Label::new(canvas, group, series, at, None) {
             label.draw_beside(
                 center,
                 marker.as_ref().and_then(|marker| marker.size).unwrap_or(2.0) / 2.0,
@@ -181,7 +181,7 @@ fn draw_area(plane: &Plane, series: &Plotted, out: &mut Vec<Item>, labels: &mut 
         out,
     );
     for (at, x, base, y) in columns {
-        if let Some(label) = Label::new(plane.canvas, series, at, None) {
+        if let Some(label) = Label::new(plane.canvas, plane.group, series, at, None) {
             label.draw(plane.at(x, base.midpoint(y)), 0.0, 0.0, labels);
         }
     }
@@ -208,7 +208,7 @@ fn draw_bubbles(
             * share.sqrt() as f32;
         let style = plane.canvas.series_style(plane.group, series, Some(at));
         draw_styled(Path::ellipse(Rect::around(center, diameter, diameter)), &style, out);
-        if let Some(label) = Label::new(plane.canvas, series, at, None) {
+        if let Some(label) = Label::new(plane.canvas, plane.group, series, at, None) {
             label.draw_beside(center, diameter / 2.0, labels);
         }
     }
@@ -236,10 +236,8 @@ fn draw_links(plane: &Plane, out: &mut Vec<Item>) {
         for (at, x) in places() {
             let (Some(open), Some(close)) = (value(first, at), value(last, at)) else { continue };
             let fill = if close < open { Rgb::hex(0x404040) } else { Rgb::WHITE };
-            let automatic = cellwise_model::drawing::ShapeStyle {
-                fill: Some(fill.into()),
-                line: canvas.dark_line(),
-            };
+            let automatic =
+                cellwise_model::drawing::ShapeStyle::new(Some(fill.into()), canvas.dark_line());
             let rect = Rect::between(plane.at(x - half, open), plane.at(x + half, close));
             draw_styled(
                 Path::rect(rect),

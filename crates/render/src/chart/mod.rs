@@ -3,6 +3,7 @@
 //! The title and the legend take their room first, then the axes theirs, and the plot gets the rest.
 
 mod axis;
+mod axis_titles;
 mod bars;
 mod cartesian;
 mod data;

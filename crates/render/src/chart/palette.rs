@@ -51,7 +51,7 @@ impl Canvas<'_> {
 
     pub fn frame_style(&self) -> ShapeStyle {
         let role = if is_dark(self.chart) { Theme::TEXT } else { Theme::BACKGROUND };
-        ShapeStyle { fill: Some(self.theme(role).into()), line: self.gray_line() }
+        ShapeStyle::new(Some(self.theme(role).into()), self.gray_line())
     }
 
     pub fn plot_style(&self) -> ShapeStyle {
@@ -61,7 +61,7 @@ impl Canvas<'_> {
             preset @ 35..=40 => tinted(self.theme(Theme::FIRST_ACCENT + preset - 35), 0.2),
             _ => tinted(self.theme(Theme::TEXT), 0.95),
         };
-        self.chart.plot_style.or(&ShapeStyle { fill: Some(fill.into()), line: Outline::default() })
+        self.chart.plot_style.or(&ShapeStyle::new(Some(fill.into()), Outline::default()))
     }
 
     /// The `nth` of `count` automatic colours. Each round of a style's colours is lighter than the last.
@@ -110,17 +110,17 @@ impl Canvas<'_> {
                 25..=32 => 7.0,
                 _ => 5.0,
             };
-            ShapeStyle {
-                fill: None,
-                line: Outline { is_round: Some(true), ..Outline::solid(color, widths * thin) },
-            }
+            ShapeStyle::new(
+                None,
+                Outline { is_round: Some(true), ..Outline::solid(color, widths * thin) },
+            )
         } else {
             let line = match self.chart.preset {
                 9..=16 => Outline::solid(self.theme(Theme::BACKGROUND), thin),
                 33..=40 => Outline::solid(color.in_linear_light(|light| light / 2.0), thin),
                 _ => Outline::default(),
             };
-            ShapeStyle { fill: Some(color.into()), line }
+            ShapeStyle::new(Some(color.into()), line)
         };
         let whole = series.series.format.style.or(&automatic);
         point
@@ -140,10 +140,10 @@ impl Canvas<'_> {
         }
         let color = self.automatic_color(group, series, point);
         let is_open = matches!(symbol, Symbol::X | Symbol::Star | Symbol::Plus);
-        let automatic = ShapeStyle {
-            fill: Some(if is_open { Brush::None } else { color.into() }),
-            line: Outline::solid(color, self.chart.line_width),
-        };
+        let automatic = ShapeStyle::new(
+            Some(if is_open { Brush::None } else { color.into() }),
+            Outline::solid(color, self.chart.line_width),
+        );
         let size = own.size.or(whole.size).or(Some(if self.chart.preset <= 8 { 7.0 } else { 9.0 }));
         Some(Marker {
             symbol: Some(symbol),

@@ -91,7 +91,7 @@ fn slices<'a>(canvas: &'a Canvas<'a>, group: &Group, series: &'a Plotted) -> Vec
             start: start - sweep,
             sweep,
             explosion: explosion.unwrap_or(0.0),
-            label: Label::new(canvas, series, at, Some(share)),
+            label: Label::new(canvas, group, series, at, Some(share)),
         }
     };
     series.values.iter().enumerate().map(slice).collect()

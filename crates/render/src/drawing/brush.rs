@@ -1,8 +1,8 @@
 //! From the fills and lines of shapes and charts to paint.
 
-use cellwise_model::drawing::{Brush, Outline, ShapeStyle};
+use cellwise_model::drawing::{Brush, Outline, Shadow, ShapeStyle};
 
-use crate::geometry::{Path, Point, Rect};
+use crate::geometry::{Path, Point, Rect, Transform};
 use crate::scene::{Gradient, Hatch, Item, Paint, Rgba, Stroke};
 
 /// That of a line that gives none.
@@ -10,12 +10,36 @@ const LINE_WIDTH: f32 = 0.75;
 /// A line of no width is the thinnest that shows.
 const HAIRLINE: f32 = 0.25;
 
+/// The steps in which a shadow's edge fades.
+const SHADOW_STEPS: u8 = 6;
+
 /// Fills a path, and draws its outline.
 pub fn draw_styled(path: Path, style: &ShapeStyle, out: &mut Vec<Item>) {
     if let Some(paint) = style.fill.as_ref().and_then(|brush| paint(brush, path.bounds())) {
+        if let Some(shadow) = style.shadow {
+            draw_shadow(&path, shadow, out);
+        }
         out.push(Item::Fill(path.clone(), paint));
     }
     draw_line(path, &style.line, out);
+}
+
+/// No back end blurs, so it is a pile of faint copies, each a little larger than the last.
+pub fn draw_shadow(path: &Path, Shadow { color, dx, dy, blur }: Shadow, out: &mut Vec<Item>) {
+    let bounds = path.bounds();
+    let center = bounds.center();
+    let steps = if blur > 0.0 { SHADOW_STEPS } else { 1 };
+    let mut faint = Rgba::from(color);
+    let clearness = (1.0 - f32::from(faint.alpha().min(250)) / 255.0).powf(1.0 / f32::from(steps));
+    faint.0[3] = (255.0 * (1.0 - clearness)).round() as u8;
+    for step in 0..steps {
+        let growth = blur * (2.0 * (f32::from(step) + 0.5) / f32::from(steps) - 1.0);
+        let scale = |length: f32| (1.0 + growth / length.max(1.0)).max(0.0);
+        let place = Transform::from_translate(center.x + dx, center.y + dy)
+            .pre_scale(scale(bounds.width()), scale(bounds.height()))
+            .pre_translate(-center.x, -center.y);
+        out.push(Item::solid(path.clone().transformed(place), faint));
+    }
 }
 
 pub fn draw_line(path: Path, line: &Outline, out: &mut Vec<Item>) {

@@ -57,7 +57,8 @@ impl Artist<'_> {
             ObjectKind::Chart(chart) => {
                 let mut own = chart::draw(self.renderer, chart, rect);
                 self.members(&chart.shapes, rect, &mut own);
-                items.push(Item::Clip(rect.inset(-2.0, -2.0), own));
+                let shadow = chart.style.shadow.map_or(0.0, |it| it.dx.hypot(it.dy) + it.blur);
+                items.push(Item::Clip(rect.inset(-2.0 - shadow, -2.0 - shadow), own));
                 Ok(())
             }
             ObjectKind::Group(members) => {
@@ -74,6 +75,10 @@ impl Artist<'_> {
                 format!("\"{}\" is not drawn: {cause}", object.name),
             );
             self.frame(object, rect, &mut items);
+        }
+        if object.has_picture_fill {
+            let problem = format!("the picture that fills \"{}\" is not drawn", object.name);
+            self.renderer.note_undrawn(self.place.clone(), problem);
         }
         items.extend(object.link.as_deref().and_then(Link::new).map(|link| Item::Link(rect, link)));
         out.push(Item::Transform(
@@ -115,9 +120,13 @@ impl Artist<'_> {
         let width = rect.width() / (1.0 - left - right).max(0.01);
         let height = rect.height() / (1.0 - top - bottom).max(0.01);
         let whole = Rect::sized(rect.left - left * width, rect.top - top * height, width, height);
-        let mut items =
-            vec![Item::Clip(rect, vec![Item::Image(whole, self.renderer.image(&picture.file)?)])];
-        draw_line(Path::rect(rect), &picture.outline, &mut items);
+        let image = self.renderer.image(&picture.file)?;
+        let mut items = Vec::new();
+        if let Some(shadow) = picture.style.shadow {
+            brush::draw_shadow(&Path::rect(rect), shadow, &mut items);
+        }
+        items.push(Item::Clip(rect, vec![Item::Image(whole, image)]));
+        draw_line(Path::rect(rect), &picture.style.line, &mut items);
         Ok(items)
     }
 

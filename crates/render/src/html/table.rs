@@ -22,9 +22,18 @@ pub fn write(region: &Region, classes: &mut Classes, out: &mut String) -> fmt::R
     let headings = if has_headings { sheet.headings_size(region.area) } else { Point::default() };
     let (width, height) = (headings.x + region.width(), headings.y + region.height());
     let direction = if sheet.is_right_to_left() { " dir=\"rtl\"" } else { "" };
+    let corner = point(if sheet.is_right_to_left() { 0.0 } else { headings.x }, headings.y);
+    let layer = |items: Vec<Item>| match items.is_empty() {
+        true => String::new(),
+        false => {
+            let items = vec![Item::at(corner, items)];
+            svg::overlay(&Scene { width: width + 1.0, height: height + 1.0, items }, DPI)
+        }
+    };
+    let background = layer(region.background());
     write!(
         out,
-        "<div class=\"cellwise\"><table{direction} style=\"width:{}pt\"><colgroup>",
+        "<div class=\"cellwise\">{background}<table{direction} style=\"width:{}pt\"><colgroup>",
         Number(width)
     )?;
     for width in has_headings
@@ -58,18 +67,8 @@ pub fn write(region: &Region, classes: &mut Classes, out: &mut String) -> fmt::R
     out.push_str("</tbody></table>");
     let mut items = Vec::new();
     region.draw_objects(&mut items);
-    if !items.is_empty() {
-        sheet.renderer.check_glyphs(sheet.name(), &items);
-        let corner = point(if sheet.is_right_to_left() { 0.0 } else { headings.x }, headings.y);
-        out.push_str(&svg::overlay(
-            &Scene {
-                width: width + 1.0,
-                height: height + 1.0,
-                items: vec![Item::at(corner, items)],
-            },
-            DPI,
-        ));
-    }
+    sheet.renderer.check_glyphs(sheet.name(), &items);
+    out.push_str(&layer(items));
     out.push_str("</div>");
     Ok(())
 }

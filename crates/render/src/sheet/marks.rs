@@ -16,6 +16,7 @@ impl Region<'_> {
     pub fn draw_marks(&self, cell: Cell, slot: &Slot, rect: Rect, out: &mut Vec<Item>) {
         let (look, pixel) = (&*slot.look, self.sheet.metrics.pixel);
         let inside = Rect { left: rect.left + pixel, top: rect.top + pixel, ..rect };
+        self.draw_cell_picture(cell, inside, out);
         if let Some(bar) = slot.visuals.bar {
             self.draw_bar(bar, inside, out);
         }

@@ -11,6 +11,7 @@ mod icons;
 mod look;
 mod marks;
 mod metrics;
+mod pictures;
 mod region;
 mod table_presets;
 mod tables;
@@ -122,7 +123,14 @@ impl<'a> Sheet<'a> {
     pub fn value(&self, cell: Cell) -> &'a Value {
         match &self.subject.selection {
             Some(selection) if selection.withheld.contains(cell) => &Value::Blank,
-            _ => self.cells().get(cell.row, cell.col),
+            _ => match self.cells().get(cell.row, cell.col) {
+                Value::Error(_)
+                    if self.subject.cell_pictures.get(&cell).is_some_and(Result::is_ok) =>
+                {
+                    &Value::Blank
+                }
+                value => value,
+            },
         }
     }
 

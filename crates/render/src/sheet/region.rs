@@ -185,7 +185,8 @@ impl<'a> Region<'a> {
     pub fn draw(&self, gridlines: Option<Rgba>) -> Vec<Item> {
         let pixel = self.sheet.metrics.pixel;
         let mut edges = Edges::new(self, gridlines);
-        let [mut fills, mut marks, mut text] = [const { Vec::new() }; 3];
+        let mut fills = self.background();
+        let [mut marks, mut text] = [const { Vec::new() }; 2];
         for y in 0..self.rows.len() {
             self.draw_overflow(y, false, &mut edges, &mut text);
             for x in 0..self.cols.len() {

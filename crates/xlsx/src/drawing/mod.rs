@@ -1,5 +1,6 @@
 //! Reads what is drawn on a sheet: pictures, shapes, charts and sparklines.
 
+mod cell_pictures;
 mod chart;
 mod objects;
 mod paint;
@@ -34,10 +35,11 @@ impl Package {
         let Some(name) = self.tab_part(model, sheet)? else { return Ok(Drawings::default()) };
         let frame = self.parts().document(name)?;
         let sparklines = sparklines::read(frame.root(), sheet);
-        let mut drawings = Drawings { sparklines, ..Drawings::default() };
-        let [drawing, margins] =
-            ["drawing", "legacyDrawingHF"].map(|name| frame.root().child(name));
-        if drawing.or(margins).is_none() {
+        let cell_pictures = self.cell_pictures(model, sheet)?;
+        let mut drawings = Drawings { sparklines, cell_pictures, ..Drawings::default() };
+        let [drawing, margins, background] =
+            ["drawing", "legacyDrawingHF", "picture"].map(|name| frame.root().child(name));
+        if drawing.or(margins).or(background).is_none() {
             return Ok(drawings);
         }
         let context = Context {
@@ -51,6 +53,9 @@ impl Package {
         if let Some(name) = drawing.and_then(|drawing| own.target(drawing, "id")) {
             drawings.objects =
                 context.part(name)?.anchored(context.parts.document(name)?.root())?;
+        }
+        if let Some(name) = background.and_then(|background| own.target(background, "id")) {
+            drawings.background = Some(context.file(name)?);
         }
         if let Some(name) = margins.and_then(|margins| own.target(margins, "id")) {
             let part = context.part(name)?;

@@ -69,6 +69,11 @@ impl Part<'_> {
             "graphicFrame" if depth < MAX_DEPTH - 4 => self.graphic(element)?,
             _ => return Ok(None),
         };
+        let has_picture_fill = match &kind {
+            ObjectKind::Shape(_) => paint::has_picture_fill(element),
+            ObjectKind::Chart(chart) => chart.has_picture_fill,
+            _ => false,
+        };
         let transform = transform_of(element);
         let link = about.child("hlinkClick").and_then(|link| self.relationship(link, "id"));
         Ok(Some(Object {
@@ -78,6 +83,7 @@ impl Part<'_> {
             flips_across: transform.is_some_and(|it| it.flag("flipH")),
             flips_down: transform.is_some_and(|it| it.flag("flipV")),
             link: link.filter(|link| link.is_external).map(|link| link.target.clone()),
+            has_picture_fill,
             kind,
         }))
     }
@@ -94,10 +100,10 @@ impl Part<'_> {
             width: index.and_then(|index| self.context.line_widths.get(index - 1).copied()),
             ..Outline::default()
         });
-        let automatic = ShapeStyle {
-            fill: used("fillRef").map(|(_, color)| Brush::Solid(color)),
-            line: line.unwrap_or_default(),
-        };
+        let automatic = ShapeStyle::new(
+            used("fillRef").map(|(_, color)| Brush::Solid(color)),
+            line.unwrap_or_default(),
+        );
         let font =
             TextStyle { color: themed("fontRef").map(|(_, color)| color), ..TextStyle::default() };
         Shape {
@@ -127,7 +133,7 @@ impl Part<'_> {
         Ok(ObjectKind::Picture(Picture {
             file: self.context.file(part)?,
             crop: ["l", "t", "r", "b"].map(cut),
-            outline: paint::shape_style(element, self.context.theme).line,
+            style: paint::shape_style(element, self.context.theme),
         }))
     }
 

@@ -1,6 +1,6 @@
 //! DrawingML's colours, fills and lines (ECMA-376 part 1, 20.1.2.3 and 20.1.8).
 
-use cellwise_model::drawing::{Brush, Outline, Rgba, ShapeStyle};
+use cellwise_model::drawing::{Brush, Outline, Rgba, Shadow, ShapeStyle};
 use cellwise_model::style::{Rgb, Theme};
 
 use super::{fraction, points};
@@ -100,7 +100,28 @@ pub fn brush(holder: Element, theme: &Theme) -> Option<Brush> {
 pub fn shape_style(owner: Element, theme: &Theme) -> ShapeStyle {
     let Some(properties) = owner.child("spPr") else { return ShapeStyle::default() };
     let line = properties.child("ln").map(|line| outline(line, theme));
-    ShapeStyle { fill: brush(properties, theme), line: line.unwrap_or_default() }
+    let shadow = properties.list("effectLst").find(|effect| effect.name() == "outerShdw");
+    ShapeStyle {
+        fill: brush(properties, theme),
+        line: line.unwrap_or_default(),
+        shadow: shadow.and_then(|shadow| outer_shadow(shadow, theme)),
+    }
+}
+
+/// Whether a shape, or any part of a chart, is filled with a picture.
+pub fn has_picture_fill(owner: Element) -> bool {
+    owner.descendants().any(|it| it.name() == "spPr" && it.child("blipFill").is_some())
+}
+
+fn outer_shadow(shadow: Element, theme: &Theme) -> Option<Shadow> {
+    let distance = points(shadow, "dist").unwrap_or(0.0);
+    let (sin, cos) = super::degrees(shadow, "dir").unwrap_or(0.0).to_radians().sin_cos();
+    Some(Shadow {
+        color: color(shadow, theme)?,
+        dx: distance * cos,
+        dy: distance * sin,
+        blur: points(shadow, "blurRad").unwrap_or(0.0).clamp(0.0, 100.0),
+    })
 }
 
 fn outline(line: Element, theme: &Theme) -> Outline {

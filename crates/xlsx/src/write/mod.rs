@@ -9,9 +9,8 @@ pub(crate) mod file_type;
 mod frames;
 pub(crate) mod links;
 mod metadata;
-
 mod patch;
-mod placement;
+pub(crate) mod placement;
 mod plan;
 mod relocation;
 mod rows;

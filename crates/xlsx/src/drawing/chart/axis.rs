@@ -44,6 +44,10 @@ impl Reader<'_> {
             base_time_unit: time_unit("baseTimeUnit"),
             major_time_unit: time_unit("majorTimeUnit"),
             display_unit: element.child("dispUnits").and_then(display_unit),
+            display_unit_label: element
+                .child("dispUnits")
+                .and_then(|units| units.child("dispUnitsLbl"))
+                .map(|label| self.title(label)),
             crosses: match word("crosses").as_deref() {
                 Some("min") => Crossing::Min,
                 Some("max") => Crossing::Max,

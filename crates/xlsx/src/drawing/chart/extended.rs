@@ -39,7 +39,7 @@ impl Reader<'_> {
             });
         }
         plots.truncate(1);
-        let frame = ShapeStyle { fill: None, line: Outline::solid(LINES, 0.75) };
+        let frame = ShapeStyle::new(None, Outline::solid(LINES, 0.75));
         Ok(Chart {
             title: chart.child("title").map(|title| self.extended_title(title, 14.0)),
             plots,

@@ -37,6 +37,7 @@ pub fn read(context: &Context, part: &str) -> Result<ObjectKind, Error> {
         Ok(chart) => chart,
         Err(kind) => return Ok(ObjectKind::Other(format!("{kind} chart"))),
     };
+    chart.has_picture_fill = paint::has_picture_fill(space);
     chart.line_width = context.line_widths.first().copied().unwrap_or(0.75);
     if let Some(shapes) = context.parts.related(part, "chartUserShapes")?.first() {
         chart.shapes = context.part(shapes)?.user_shapes(context.parts.document(shapes)?.root())?;

@@ -70,6 +70,7 @@ impl Reader<'_> {
             shows_percent: self.switch(element, "showPercent"),
             shows_size: self.switch(element, "showBubbleSize"),
             shows_cell: extension(element, "showDataLabelsRange").is_some_and(|it| it.flag("val")),
+            shows_key: switch(element, "showLegendKey") == Some(true),
             separator: element
                 .child("separator")
                 .map(|it| it.text().into())
