@@ -78,8 +78,8 @@ impl BookDraft {
         self.model.sheets.push(draft.sheet);
         self.model.tables.extend(draft.tables);
         self.values.push(draft.constants);
-        let SheetDraft { features, code_name, images, drawing, .. } = draft;
-        self.sheets.push(SheetFurnishings { features, code_name, images, drawing });
+        let SheetDraft { features, code_name, is_very_hidden, images, drawing, .. } = draft;
+        self.sheets.push(SheetFurnishings { features, code_name, is_very_hidden, images, drawing });
         self.left_out.0.extend(draft.left_out.0);
     }
 

@@ -30,6 +30,7 @@ pub struct SheetDraft {
     pub drawing: Option<CopiedDrawing>,
     /// What VBA calls it.
     pub code_name: String,
+    pub is_very_hidden: bool,
     pub left_out: LeftOut,
     /// The plain formulas by what their copies share.
     by_shape: HashMap<Box<[u8]>, Arc<Formula>>,
@@ -46,6 +47,11 @@ impl SheetDraft {
             sheet: Sheet { name: name.into(), hidden, ..Sheet::default() },
             ..Self::default()
         }
+    }
+
+    /// `state` is 0 if it is visible, 1 if it is hidden, and 2 if only a macro can show it.
+    pub fn in_state(id: SheetId, name: &str, state: u32) -> Self {
+        Self { is_very_hidden: state == 2, ..Self::new(id, name, state != 0) }
     }
 
     #[inline]

@@ -30,6 +30,8 @@ pub struct SheetFurnishings {
     pub features: Features,
     /// What VBA calls it.
     pub code_name: String,
+    /// Whether, if it is hidden, Excel does not offer to unhide it.
+    pub is_very_hidden: bool,
     pub images: Vec<PlacedImage>,
     pub drawing: Option<CopiedDrawing>,
 }
@@ -60,6 +62,13 @@ impl Package {
                 all.lay_out(id, model.sheet(id), own, macros.is_some())?;
                 all.draw(id, own)?;
             }
+            all.parts.edit(all.package.workbook_part(), |root, edits| {
+                for (tab, own) in root.list("sheets").zip(&sheets) {
+                    if own.is_very_hidden && tab.has("state", "hidden") {
+                        edits.set_attribute(tab, "state", "veryHidden");
+                    }
+                }
+            })?;
             macros.map_or(Ok(()), |macros| all.add_macros(macros))?;
             all.add_links(model, values)
         })?;

@@ -9,7 +9,7 @@ mod write;
 use std::sync::Arc;
 
 use cellwise_model::Model;
-use cellwise_model::style::{Differential, Style, StylePool, StyleSheet, Theme};
+use cellwise_model::style::{Differential, NamedStyle, Style, StylePool, StyleSheet, Theme};
 
 use crate::transaction::{PartKind, Transaction};
 use crate::xml::{DECLARATION, Markup};
@@ -45,7 +45,9 @@ impl Package {
     pub fn add_named_style(&mut self, name: &str, style: &Style) -> Result<usize, Error> {
         self.transact(|all| {
             let part = all.provide_styles()?;
-            all.change_part(&part, |part| write::add_named(part, &[(name, style)]))
+            let named =
+                NamedStyle { name: name.into(), style: style.clone(), ..NamedStyle::default() };
+            all.change_part(&part, |part| write::add_named(part, &[named]))
         })
     }
 
@@ -56,8 +58,7 @@ impl Package {
             let skeleton = write::skeleton(sheet, all.namespaces().main);
             all.parts.put(&part, format!("{DECLARATION}{skeleton}"));
             all.change_part(&part, |part| {
-                let named: Vec<_> = sheet.named.iter().map(|it| (&*it.name, &it.style)).collect();
-                write::add_named(part, &named)?;
+                write::add_named(part, &sheet.named)?;
                 write::add_styles(part, sheet.styles.iter().map(|style| (0, style)))
             })?;
             all.provide_theme(&sheet.theme)

@@ -2,7 +2,9 @@
 
 use std::hash::Hash;
 
-use cellwise_model::style::{Border, Color, Differential, Fill, Pattern, Rgb, Style, StyleSheet};
+use cellwise_model::style::{
+    Border, Color, Differential, Fill, Includes, NamedStyle, Pattern, Rgb, Style, StyleSheet,
+};
 use foldhash::HashMap;
 
 use super::markup;
@@ -35,17 +37,17 @@ fn reserved_fills() -> [Fill; 2] {
 }
 
 /// Appends named styles, and gives the position of the last.
-pub fn add_named(part: &mut Editor, styles: &[(&str, &Style)]) -> Result<usize, Fault> {
+pub fn add_named(part: &mut Editor, styles: &[NamedStyle]) -> Result<usize, Fault> {
     let known = items(part.root(), "cellStyleXfs").count();
     let normal = read::style_sheet(part.root()).named.swap_remove(0);
     // Cell styles that name none mean the first.
-    let lacks_normal = known == 0 && styles.len() == 1 && styles[0].0 != "Normal";
-    let normal = lacks_normal.then_some(("Normal", &normal.style));
-    let styles: Vec<_> = normal.into_iter().chain(styles.iter().copied()).collect();
-    add_records(part, "cellStyleXfs", styles.iter().map(|&(_, style)| (None, style)))?;
-    let named = (known..).zip(&styles).filter(|(_, (name, _))| !name.is_empty());
-    let entries = named.map(|(id, (name, _))| {
-        let entry = element("cellStyle").attr("name", name).attr("xfId", id);
+    let lacks_normal = known == 0 && styles.len() == 1 && styles[0].name != "Normal";
+    let normal = lacks_normal.then(|| NamedStyle { name: "Normal".into(), ..normal });
+    let styles: Vec<_> = normal.iter().chain(styles).collect();
+    add_records(part, "cellStyleXfs", styles.iter().map(|it| (None, &it.style, it.includes)))?;
+    let named = (known..).zip(&styles).filter(|(_, named)| !named.name.is_empty());
+    let entries = named.map(|(id, named)| {
+        let entry = element("cellStyle").attr("name", &named.name).attr("xfId", id);
         entry.attr_if("builtinId", (id == 0).then_some(0))
     });
     extend(part, "cellStyles", &entries.collect::<Vec<_>>())?;
@@ -57,14 +59,18 @@ pub fn add_styles<'a>(
     part: &mut Editor,
     styles: impl Iterator<Item = (u32, &'a Style)>,
 ) -> Result<(), Fault> {
-    add_records(part, "cellXfs", styles.map(|(base, style)| (Some(base), style)))
+    add_records(
+        part,
+        "cellXfs",
+        styles.map(|(base, style)| (Some(base), style, Includes::default())),
+    )
 }
 
 /// Only a cell style has a base.
 fn add_records<'a>(
     part: &mut Editor,
     list: &str,
-    styles: impl Iterator<Item = (Option<u32>, &'a Style)>,
+    styles: impl Iterator<Item = (Option<u32>, &'a Style, Includes)>,
 ) -> Result<(), Fault> {
     let root = part.root();
     let known = Components::read(root);
@@ -77,7 +83,7 @@ fn add_records<'a>(
     let originals: Vec<_> = items(root, "cellXfs").collect();
     let has_named = items(root, "cellStyleXfs").next().is_some();
     let mut added = Vec::new();
-    for (base, style) in styles {
+    for (base, style, includes) in styles {
         let original = base.and_then(|base| originals.get(base as usize).copied());
         // Some built-in formats differ by locale, so their codes cannot stand for them.
         let same_number = original.filter(|&xf| known.style(xf).number == style.number);
@@ -90,8 +96,15 @@ fn add_records<'a>(
             .attr_if("xfId", (has_named && base.is_some()).then_some(style.named))
             .flag("quotePrefix", style.quote_prefix, false);
         // Other programs take whatever is not marked so from the named style.
-        let applied = ["NumberFormat", "Font", "Fill", "Border", "Alignment", "Protection"];
-        let xf = applied.into_iter().fold(xf, |xf, part| xf.attr(&format!("apply{part}"), 1));
+        let applied = [
+            ("applyNumberFormat", includes.number),
+            ("applyFont", includes.font),
+            ("applyFill", includes.fill),
+            ("applyBorder", includes.border),
+            ("applyAlignment", includes.alignment),
+            ("applyProtection", includes.protection),
+        ];
+        let xf = applied.into_iter().fold(xf, |xf, (name, is_on)| xf.attr(name, u8::from(is_on)));
         let extensions = original.and_then(|xf| xf.child("extLst")).filter(|_| style.checkbox);
         let xf = xf
             .children(markup::alignment(style.alignment).unless_empty())

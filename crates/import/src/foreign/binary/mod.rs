@@ -3,6 +3,7 @@
 mod bytes;
 pub mod conditions;
 pub mod formula;
+pub mod gallery;
 mod groups;
 pub mod layout;
 mod names;

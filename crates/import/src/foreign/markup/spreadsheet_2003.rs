@@ -147,7 +147,11 @@ impl Workbook {
                         .map_err(|fault| fault.at(format_args!("sheet {name:?}")))?;
                 }
                 "NamedRange" => self.add_name(&tag, Some(sheet.id)),
-                "Visible" => sheet.sheet.hidden = reader.text()?.contains("Hidden"),
+                "Visible" => {
+                    let state = reader.text()?;
+                    sheet.sheet.hidden = state.contains("Hidden");
+                    sheet.is_very_hidden = state.contains("VeryHidden");
+                }
                 "DoNotDisplayGridlines" => view.gridlines = false,
                 "FreezePanes" => is_frozen = true,
                 "SplitHorizontal" if is_frozen => {

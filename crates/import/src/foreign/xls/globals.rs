@@ -32,7 +32,7 @@ pub struct Globals {
 pub struct Tab {
     name: String,
     pub kind: TabKind,
-    pub hidden: bool,
+    pub state: u32,
     /// Where its records start in the stream.
     pub start: usize,
 }
@@ -67,7 +67,7 @@ impl Globals {
             globals.tabs.push(Tab {
                 name: "Sheet1".into(),
                 kind: TabKind::Worksheet,
-                hidden: false,
+                state: 0,
                 start: 0,
             });
         }
@@ -118,7 +118,7 @@ impl Globals {
                 self.tabs.push(Tab {
                     name,
                     kind: *kind.unwrap_or(&TabKind::Other),
-                    hidden: state & 3 != 0,
+                    state: state.bits(0, 2),
                     start,
                 });
             }

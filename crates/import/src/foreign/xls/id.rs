@@ -91,6 +91,7 @@ pub const FEATURE_12: u16 = 0x0878;
 pub const COND_FMT_12: u16 = 0x0879;
 pub const CF_12: u16 = 0x087A;
 pub const CF_EX: u16 = 0x087B;
+pub const STYLE: u16 = 0x0293;
 pub const XF_EXT: u16 = 0x087D;
 pub const THEME: u16 = 0x0896;
 pub const HEADER_FOOTER: u16 = 0x089C;

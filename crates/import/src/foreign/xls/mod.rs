@@ -94,7 +94,7 @@ fn workbook(stream: &[u8], dialect: Dialect, macros: Option<Macros>) -> Result<B
     let sheets = parallel::map(worksheets, stream.len() as u64, |(id, at, substream, scope)| {
         let (tab, name) = (&globals.tabs[at], &globals.links.scope.own.sheets[at]);
         let language = globals.version.language(scope.as_ref().unwrap_or(&globals.links.scope));
-        let mut sheet = SheetDraft::new(id, name, tab.hidden);
+        let mut sheet = SheetDraft::in_state(id, name, tab.state);
         let read = worksheet::read(substream, &globals, language, tab.kind, &mut sheet);
         read.map(|layout| (sheet, layout)).map_err(|fault| fault.at(format_args!("sheet {name:?}")))
     })?;

@@ -7,6 +7,7 @@ use cellwise_xlsx::Zip;
 
 use super::records::Record;
 use super::{Version, id};
+use crate::foreign::binary::gallery::{Gallery, built_in_name};
 use crate::foreign::binary::style::{self, NumberFormats, edge, indexed};
 use crate::foreign::binary::{Bits, Bytes};
 use crate::foreign::book::StyleNumbers;
@@ -25,6 +26,8 @@ pub struct StyleRecords {
     pub formats: NumberFormats,
     fonts: Vec<Font>,
     xfs: Vec<Xf>,
+    /// Of the named styles, each after the number of its `XF`.
+    names: Vec<(usize, String)>,
     palette: Vec<Rgb>,
     theme: Option<Theme>,
 }
@@ -33,6 +36,10 @@ pub struct StyleRecords {
 struct Xf {
     style: Style,
     format: u16,
+    /// The `XF` of its named style.
+    parent: usize,
+    /// If it is a named style, the parts that it leaves out.
+    left_out: u8,
     /// Whether an `XFExt` record for it still holds.
     is_extended: bool,
 }
@@ -58,6 +65,14 @@ impl StyleRecords {
                 let at = self.xfs.len();
                 self.xfs.push(Xf::default());
                 self.xfs[at] = self.xf(data, version)?;
+            }
+            id::STYLE => {
+                let xf = data.u16()?;
+                let name = match xf.bit(15) {
+                    true => built_in_name(data.u8()?, data.u8()?),
+                    false => version.widened_string(&mut data).ok(),
+                };
+                self.names.extend(name.map(|name| (xf.bits(0, 12) as usize, name)));
             }
             id::XF_EXT => self.extend(data)?,
             id::PALETTE => {
@@ -94,9 +109,10 @@ impl StyleRecords {
             justify_last_line: align.bit(7),
             ..Alignment::default()
         };
-        let (border, fill, is_extended);
+        let (border, fill, is_extended, left_out);
         if version.is_biff8() {
-            let [more, _] = data.array()?;
+            let [more, parts] = data.array()?;
+            left_out = parts >> 2;
             alignment.rotation = Rotation::from_code(rotation);
             alignment.indent = more.bits(0, 4) as u8;
             alignment.shrink = more.bit(4);
@@ -119,6 +135,7 @@ impl StyleRecords {
             fill =
                 style::fill(area.bits(16, 6), indexed(area.bits(0, 7)), indexed(area.bits(7, 7)));
             is_extended = false;
+            left_out = rotation >> 2;
         }
         let protection = Protection { locked: flags.bit(0), formula_hidden: flags.bit(1) };
         let style = Style {
@@ -130,7 +147,7 @@ impl StyleRecords {
             quote_prefix: flags.bit(3),
             ..Style::default()
         };
-        Ok(Xf { style, format, is_extended })
+        Ok(Xf { style, format, parent: flags.bits(4, 12) as usize, left_out, is_extended })
     }
 
     /// Excel 2007 and later keep the exact colours here, and the palette's nearest in the `XF`.
@@ -174,6 +191,13 @@ impl StyleRecords {
     /// Fills in the style sheet, and gives the number there of each `XF`.
     pub fn finish(&mut self, sheet: &mut StyleSheet) -> Vec<u32> {
         let style = |xf: &Xf| Style { number: self.formats.code(xf.format), ..xf.style.clone() };
+        let mut gallery = Gallery::default();
+        for (at, name) in &self.names {
+            if let Some(xf) = self.xfs.get(*at) {
+                gallery.add(sheet, *at, name, style(xf), xf.left_out);
+            }
+        }
+        let style = |xf: &Xf| Style { named: gallery.position(xf.parent), ..style(xf) };
         let normal =
             Style { font: self.fonts.first().cloned().unwrap_or_default(), ..Style::default() };
         let mut numbers = StyleNumbers::default();

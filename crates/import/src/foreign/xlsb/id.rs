@@ -20,6 +20,7 @@ pub const FMT: u16 = 44;
 pub const FILL: u16 = 45;
 pub const BORDER: u16 = 46;
 pub const XF: u16 = 47;
+pub const STYLE: u16 = 48;
 pub const CELL_META: u16 = 49;
 pub const COL_INFO: u16 = 60;
 pub const CELL_R_STRING: u16 = 62;

@@ -56,7 +56,7 @@ pub fn read(zip: &Zip, main: &str) -> Result<BookDraft> {
         let id = SheetId(worksheets.len() as u32);
         ids.push(tab.part.as_ref().map(|_| id));
         let Some(part) = &tab.part else { continue };
-        let mut sheet = SheetDraft::new(id, name, tab.hidden);
+        let mut sheet = SheetDraft::in_state(id, name, tab.state);
         tables::read(part, &mut sheet, &mut workbook.scope.tables)?;
         for drawing in part.related("drawing").take(1) {
             sheet.drawing = Some(zip.drawing(&drawing?.name, &mut drawn)?);

@@ -8,6 +8,7 @@ use cellwise_model::style::{
 use super::id;
 use super::parts::Part;
 use super::records::color;
+use crate::foreign::binary::gallery::Gallery;
 use crate::foreign::binary::style::{self, NumberFormats};
 use crate::foreign::binary::{Bits, Bytes};
 use crate::foreign::book::StyleNumbers;
@@ -26,8 +27,12 @@ struct Components {
 
 /// Fills in the style sheet. It gives the number there of each cell's `BrtXF`, and the differentials.
 pub fn read(main: &Part, sheet: &mut StyleSheet) -> Result<(Vec<u32>, Vec<Differential>)> {
-    let (mut known, mut numbers) = (Components::default(), StyleNumbers::default());
-    let (mut by_xf, mut differentials, mut is_for_cells) = (Vec::new(), Vec::new(), false);
+    let mut known = Components::default();
+    let mut gallery = Gallery::default();
+    let mut named_xfs = Vec::new();
+    let mut cell_xfs = Vec::new();
+    let mut differentials = Vec::new();
+    let mut is_for_cells = false;
     for part in main.related("styles").take(1) {
         part?.each(|kind, mut data| {
             match kind {
@@ -36,7 +41,15 @@ pub fn read(main: &Part, sheet: &mut StyleSheet) -> Result<(Vec<u32>, Vec<Differ
                 id::FILL => known.fills.push(fill(data)?),
                 id::BORDER => known.borders.push(border(data)?),
                 id::BEGIN_CELL_XFS | id::END_CELL_XFS => is_for_cells = kind == id::BEGIN_CELL_XFS,
-                id::XF if is_for_cells => by_xf.push(numbers.of(known.style(data)?)),
+                id::XF if is_for_cells => cell_xfs.push((data.u16()?, known.style(&mut data)?)),
+                id::XF => named_xfs.push((known.style(data.skip(2)?)?, data.u8()?)),
+                id::STYLE => {
+                    let xf = data.u32()? as usize;
+                    let name = data.skip(4)?.wide_string()?;
+                    if let Some((style, left_out)) = named_xfs.get(xf).cloned() {
+                        gallery.add(sheet, xf, &name, style, left_out);
+                    }
+                }
                 id::DXF => differentials.push(differential(data, &known.formats)?),
                 id::INDEXED_COLOR => sheet.palette.push(Rgb(data.u8()?, data.u8()?, data.u8()?)),
                 _ => {}
@@ -44,6 +57,11 @@ pub fn read(main: &Part, sheet: &mut StyleSheet) -> Result<(Vec<u32>, Vec<Differ
             Ok(())
         })?;
     }
+    let mut numbers = StyleNumbers::default();
+    let number = |(parent, style): (u16, Style)| {
+        numbers.of(Style { named: gallery.position(parent.into()), ..style })
+    };
+    let by_xf = cell_xfs.into_iter().map(number).collect();
     if !numbers.styles.is_empty() {
         sheet.styles = numbers.styles;
     }
@@ -55,16 +73,14 @@ pub fn read(main: &Part, sheet: &mut StyleSheet) -> Result<(Vec<u32>, Vec<Differ
 }
 
 impl Components {
-    fn style(&self, mut data: Bytes) -> Result<Style> {
+    /// A `BrtXF`, from its number format to its flags.
+    fn style(&self, data: &mut Bytes) -> Result<Style> {
         fn pick<T: Clone + Default>(list: &[T], data: &mut Bytes) -> Result<T> {
             Ok(list.get(usize::from(data.u16()?)).cloned().unwrap_or_default())
         }
-        let number = self.formats.code(data.skip(2)?.u16()?);
-        let (font, fill, border) = (
-            pick(&self.fonts, &mut data)?,
-            pick(&self.fills, &mut data)?,
-            pick(&self.borders, &mut data)?,
-        );
+        let number = self.formats.code(data.u16()?);
+        let (font, fill, border) =
+            (pick(&self.fonts, data)?, pick(&self.fills, data)?, pick(&self.borders, data)?);
         let (rotation, indent, flags) = (Rotation::from_code(data.u8()?), data.u8()?, data.u16()?);
         let alignment = Alignment {
             horizontal: style::horizontal(flags.bits(0, 3)),

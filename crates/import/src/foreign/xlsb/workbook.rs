@@ -24,7 +24,7 @@ pub struct Workbook<'a> {
 
 pub struct Tab<'a> {
     name: String,
-    pub hidden: bool,
+    pub state: u32,
     /// Absent if it has no cells.
     pub part: Option<Part<'a>>,
     /// Of an Excel 4 macro sheet, only the values carry over.
@@ -100,7 +100,7 @@ impl<'a> Workbook<'a> {
     }
 
     fn add_tab(&mut self, mut data: Bytes, main: &Part<'a>, left_out: &mut LeftOut) -> Result<()> {
-        let hidden = data.u32()? != 0;
+        let state = data.u32()?;
         let (relationship, name) = (data.skip(4)?.wide_string()?, data.wide_string()?);
         // The tab of an old macro module has no part.
         let kind =
@@ -113,7 +113,7 @@ impl<'a> Workbook<'a> {
         let part = (!["", "chartsheet"].contains(&kind)).then(|| self.take(main, &relationship));
         self.tabs.push(Tab {
             name,
-            hidden,
+            state,
             part: part.transpose()?,
             has_formulas: kind == "worksheet",
         });
