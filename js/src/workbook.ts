@@ -203,6 +203,11 @@ export class Workbook implements Disposable {
     return this.#json((book) => book.check([select].flat(), [ignore].flat()));
   }
 
+  /** Makes the suggestions of `check` that are certain, and says how many they were. */
+  fix({ select = [], ignore = [] }: { select?: References; ignore?: References } = {}): number {
+    return this.#handle.call((book) => book.fix([select].flat(), [ignore].flat()));
+  }
+
   /** How a cell gets its value: its formula's parts and branches, and its precedents. */
   explain(
     reference: string,

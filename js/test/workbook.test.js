@@ -128,6 +128,7 @@ test("reports", async () => {
   const book = await create();
   book.set("A1", [[200, formula('=IF(A1>100,"silver",IF(A1>500,"gold",""))')]]);
   assert.equal(book.check()[0].rule, "dead-branch");
+  assert.equal(book.copy().fix(), 1);
   assert.equal(book.explain("B1").precedents[0].range, "Sheet1!A1");
   assert.equal(book.info().sheets[0].formulas, 1);
   const newer = book.copy();

@@ -175,6 +175,21 @@ class Workbook(Formatting, WhatIf):
         """What is wrong in the workbook, as `cellwise check --format json` gives it."""
         return list(json.loads(self._book.check(listed(select), listed(ignore))))
 
+    def check_page(
+        self,
+        title: str = "Workbook",
+        *,
+        select: Iterable[str] = (),
+        ignore: Iterable[str] = (),
+        with_values: bool = False,
+    ) -> str:
+        """The findings as one HTML page, with the cells near them, or `with_values` all cells."""
+        return self._book.check_page(title, listed(select), listed(ignore), with_values)
+
+    def fix(self, *, select: Iterable[str] = (), ignore: Iterable[str] = ()) -> int:
+        """Makes the suggestions of `check` that are certain, and says how many they were."""
+        return self._book.fix(listed(select), listed(ignore))
+
     def explain(
         self,
         reference: str,

@@ -158,6 +158,10 @@ def test_check_finds_a_dead_branch(make):
     book = make(B1='=IF(A1>1,"a",IF(A1>5,"b","c"))')
     assert [finding["rule"] for finding in book.check()] == ["dead-branch"]
     assert book.check(ignore="dead-branch") == []
+    assert "can never run" in book.check_page()
+    assert book.fix() == 1
+    assert book["B1"] == "c"
+    assert book.check() == []
 
 
 def test_a_view_keeps_text_as_text(make):

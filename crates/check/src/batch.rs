@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::block::{Block, spelled};
 use crate::proof::{Proofs, Prover};
-use crate::survey::Survey;
+use crate::survey::{Rectangle, Survey};
 
 /// Few enough for their trees to stay in the processor's cache.
 const BLOCKS: usize = 256;
@@ -21,7 +21,16 @@ pub struct Batch<'a> {
 impl<'a> Batch<'a> {
     /// What `visit` gives for each batch of a workbook, in order.
     pub fn map<T: Send>(survey: &Survey, visit: impl Fn(&Batch) -> T + Sync) -> Vec<T> {
-        let batches = survey.rectangles.par_chunks(BLOCKS).map(|rectangles| {
+        Self::map_some(survey, &survey.rectangles, visit)
+    }
+
+    /// The same for some of its blocks.
+    pub fn map_some<T: Send>(
+        survey: &Survey,
+        rectangles: &[Rectangle],
+        visit: impl Fn(&Batch) -> T + Sync,
+    ) -> Vec<T> {
+        let batches = rectangles.par_chunks(BLOCKS).map(|rectangles| {
             let texts: Vec<String> =
                 rectangles.iter().map(|(area, formula)| spelled(formula, area.corner())).collect();
             let blocks = rectangles

@@ -82,6 +82,19 @@ impl<'a> Block<'a> {
         self.tree.as_ref().is_some_and(|tree| within(tree, &passes))
     }
 
+    /// Whether it refers to any cell. One that does not is a typed value, though it has an `=`.
+    pub fn has_reference(&self) -> bool {
+        self.has(|part| matches!(part.kind, ExprKind::Reference(..) | ExprKind::Table(_)))
+    }
+
+    /// The formula without its references, which formulas that do the same thing share.
+    pub fn skeleton(&self) -> String {
+        let spans =
+            self.parts(|part| matches!(part.kind, ExprKind::Reference(..)).then_some(&part.span));
+        let is_kept = |(at, _): &(usize, char)| !spans.iter().any(|span| span.contains(at));
+        self.text.char_indices().filter(is_kept).map(|(_, character)| character).collect()
+    }
+
     /// Whether a stretch of the formula holds `#REF!`.
     pub fn is_broken_in(&self, span: &Range<usize>) -> bool {
         self.has(|part| {

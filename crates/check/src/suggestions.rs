@@ -30,7 +30,8 @@ pub fn withdraw_harmful(book: &Book, findings: Vec<Finding>) -> Vec<Finding> {
     let judge = |(mut finding, trial): (Finding, Option<Trial>)| {
         let Some(trial) = trial else { return Some(finding) };
         let may_cycle = trial.new_reads.iter().any(|&read| downstream.first_in(read).is_some());
-        let makes_cycle = trial.reads_itself() || may_cycle && trial.reads_a_dependent(book);
+        let makes_cycle =
+            trial.reads_itself() || may_cycle && book.leads_to(trial.cell, &trial.new_reads);
         // A typed number from which the others are calculated is their input, and no mistake.
         if makes_cycle && book.formula(trial.cell).is_none() && finding.also.is_empty() {
             return None;
@@ -56,11 +57,6 @@ impl Trial {
 
     fn reads_itself(&self) -> bool {
         self.new_reads.iter().any(|read| read.contains(self.cell))
-    }
-
-    fn reads_a_dependent(&self, book: &Book) -> bool {
-        let dependents = book.dependents(&[self.cell.into()]).cells;
-        self.new_reads.iter().any(|&read| dependents.first_in(read).is_some())
     }
 
     fn makes_error(&self, book: &Book) -> bool {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use cellwise::Workbook;
-use cellwise::check::Selection;
+use cellwise::check::Finding;
 use clap::Args;
 
 use crate::files::{name_of, output_file};
@@ -44,12 +44,17 @@ impl Fix {
     }
 
     /// Fixes and saves a workbook. A file with nothing to fix is not replaced.
-    pub fn apply(&self, book: &mut Workbook, path: &Path, selection: &Selection) -> Result<()> {
+    pub fn apply(
+        &self,
+        book: &mut Workbook,
+        path: &Path,
+        check: impl Fn(&mut Workbook) -> Result<Vec<Finding>>,
+    ) -> Result<()> {
         if !self.fix {
             return Ok(());
         }
         let name = name_of(path);
-        let findings = book.check_with(selection)?;
+        let findings = check(book)?;
         let by_saving = findings.iter().filter(|found| FIXED_BY_SAVING.contains(&found.rule));
         let fixed = by_saving.count() + book.fix(&findings).with_context(|| name.clone())?;
         let report = book.calculate()?;

@@ -1,6 +1,7 @@
 //! What a cell reads, and what reads it.
 
 use cellwise_base::{Area, Cell, CellSet};
+use foldhash::HashSet;
 
 use crate::Book;
 use crate::eval::{Evaluator, ReadMode};
@@ -93,7 +94,40 @@ impl Book {
         }
     }
 
-    /// The same, without going through pivot tables.
+    /// Whether any cell of some areas is among the dependents of a cell.
+    pub fn leads_to(&self, cell: Cell, areas: &[Area]) -> bool {
+        let is_reached = |cells: &CellSet| areas.iter().any(|&area| cells.first_in(area).is_some());
+        let readers = self.structure.readers();
+        if !readers.of_anything.is_empty() || !self.model().pivots.is_empty() {
+            return is_reached(&self.dependents(&[cell.into()]).cells);
+        }
+        // The search need not go on from a sheet that the areas' own do not depend on.
+        let mut sources: HashSet<_> = areas.iter().map(|area| area.sheet).collect();
+        let mut count = 0;
+        while count < sources.len() {
+            count = sources.len();
+            for &(read, reader) in &readers.across_sheets {
+                if sources.contains(&reader) {
+                    sources.insert(read);
+                }
+            }
+        }
+        let mut spread = Spread {
+            structure: &self.structure,
+            spills: &self.state.spills,
+            reached: &mut CellSet::default(),
+            anchors: &mut Vec::new(),
+            pending: &mut vec![cell.into()],
+        };
+        while let Some(area) = spread.pending.pop() {
+            if sources.contains(&area.sheet) {
+                spread.add_readers(readers, area);
+            }
+        }
+        is_reached(spread.reached)
+    }
+
+    /// The dependents, without going through pivot tables.
     fn formula_dependents(&self, areas: &[Area]) -> Dependents {
         let structure = &self.structure;
         let spills = &self.state.spills;

@@ -3,7 +3,8 @@
 //! It holds one entry for each reference of each span, not for each cell, and arithmetic turns a
 //! changed area into the affected part of the span.
 
-use cellwise_base::{Area, Cell, CellSet};
+use cellwise_base::{Area, Cell, CellSet, SheetId};
+use foldhash::HashSet;
 
 use crate::program::{Program, RelativeArea};
 
@@ -17,6 +18,8 @@ pub(crate) struct Readers {
     /// The formulas that may read cells which their text does not name.
     pub(crate) of_anything: CellSet,
     pub(crate) volatile: Vec<Area>,
+    /// Each sheet that is read from another, with that other.
+    pub(crate) across_sheets: HashSet<(SheetId, SheetId)>,
     /// How many more spans may be added before those that they replace could outnumber the rest.
     edits_left: usize,
 }
@@ -144,6 +147,9 @@ impl Readers {
     #[inline]
     fn enter_read(&mut self, cells: Area, read: RelativeArea, put: impl Fn(&mut Band, Entry)) {
         let footprint = read.footprint(cells);
+        if footprint.sheet != cells.sheet {
+            self.across_sheets.insert((footprint.sheet, cells.sheet));
+        }
         let (layers, scale) =
             (grown(&mut self.sheets, footprint.sheet.index()), Scale::of(footprint));
         let position = layers.iter().position(|layer| layer.scale == scale).unwrap_or_else(|| {

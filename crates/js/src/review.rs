@@ -17,6 +17,12 @@ impl Book {
         json(&self.workbook.check_with(&Selection::new(&select, &ignore).map_err(refused)?)?)
     }
 
+    pub fn fix(&mut self, select: Vec<String>, ignore: Vec<String>) -> Result<usize> {
+        let findings =
+            self.workbook.check_with(&Selection::new(&select, &ignore).map_err(refused)?)?;
+        Ok(self.workbook.fix(&findings)?)
+    }
+
     pub fn explain(
         &mut self,
         reference: &str,

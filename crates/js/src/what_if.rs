@@ -22,12 +22,7 @@ struct Job {
 impl Book {
     pub fn run(&mut self, job: &str) -> Result<String> {
         let Job { inputs, cases, get, missing, .. } = parse(job)?;
-        let mut given = Vec::new();
-        for (reference, input) in inputs.iter().zip(cases.into_iter().flatten()) {
-            if input != Input::BLANK || missing.clears(reference)? {
-                given.push((reference, input));
-            }
-        }
+        let given = missing.select(inputs.iter().zip(cases.into_iter().flatten()))?;
         let mut run = self.workbook.run(given, &get)?;
         self.warnings.append(&mut run.warnings);
         let answers = run

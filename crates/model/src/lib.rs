@@ -22,7 +22,7 @@ mod styles;
 mod warning;
 pub mod wording;
 
-pub use data::{Address, Content, Frame, Input, Moment, Output, check_length};
+pub use data::{Address, Content, Frame, Input, Moment, Output, Outputs, check_length};
 pub use document::Document;
 pub use error::{Error, ErrorKind, Result};
 pub use features::Validation;

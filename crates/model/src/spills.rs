@@ -43,7 +43,12 @@ impl Spills {
 
     /// The extents of several cells that reach into an area, each once.
     pub fn overlapping(&self, area: Area) -> impl Iterator<Item = Area> {
-        let columns = (area.left..=area.right).take_while(|_| !self.by_column.is_empty());
+        let next_taken = move |from: u32| {
+            let (&(sheet, col, _), _) = self.by_column.range((area.sheet, from, 0)..).next()?;
+            (sheet == area.sheet && col <= area.right).then_some(col)
+        };
+        let next = move |&col: &u32| if col < area.right { next_taken(col + 1) } else { None };
+        let columns = std::iter::successors(Some(area.left), next);
         columns.flat_map(move |col| {
             let above = self.by_column.range((area.sheet, col, 0)..=(area.sheet, col, area.bottom));
             let extents = above.rev().map(|(_, extent)| *extent);

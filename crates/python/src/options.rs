@@ -1,10 +1,12 @@
 //! Python's keyword arguments as the facade's options.
 
-use cellwise::csv::{self, DateOrder, DecimalMark};
+use cellwise::csv;
 use cellwise::{Locale, Missing, OpenOptions, Password, SaveOptions};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use serde::de::value::Error;
+use serde::de::{DeserializeOwned, IntoDeserializer};
 
 pub fn open_options(
     password: Option<&str>,
@@ -26,8 +28,8 @@ pub fn csv_options(keywords: &Bound<PyDict>) -> PyResult<csv::Options> {
         match name.extract()? {
             "delimiter" => options.delimiter = Some(delimiter(value.extract()?)?),
             "encoding" => options.encoding = value.extract()?,
-            "decimal" => options.decimal = Some(decimal_mark(value.extract()?)?),
-            "dates" => options.dates = Some(date_order(value.extract()?)?),
+            "decimal" => options.decimal = Some(word("decimal", value.extract()?)?),
+            "dates" => options.dates = Some(word("dates", value.extract()?)?),
             "locale" => options.locale = Some(locale(value.extract()?)?),
             "skip_rows" => options.skip_rows = value.extract()?,
             "formulas" => options.formulas = value.extract()?,
@@ -49,8 +51,8 @@ pub fn save_options(keywords: &Bound<PyDict>) -> PyResult<SaveOptions> {
             "range" => options.range = value.extract()?,
             "formatted" => options.formatted = value.extract()?,
             "delimiter" => options.delimiter = Some(delimiter(value.extract()?)?),
-            "decimal" => options.decimal = Some(decimal_mark(value.extract()?)?),
-            "dates" => options.dates = Some(date_order(value.extract()?)?),
+            "decimal" => options.decimal = Some(word("decimal", value.extract()?)?),
+            "dates" => options.dates = Some(word("dates", value.extract()?)?),
             "dpi" => options.dpi = value.extract()?,
             "paper" => options.paper = value.extract()?,
             "headings" => options.headings = value.extract()?,
@@ -68,36 +70,17 @@ pub fn locale(tag: &str) -> PyResult<Locale> {
 }
 
 pub fn missing(text: &str) -> PyResult<Missing> {
-    match text {
-        "raise" => Ok(Missing::Refuse),
-        "keep" => Ok(Missing::Keep),
-        "blank" => Ok(Missing::Blank),
-        _ => Err(PyValueError::new_err(r#"missing must be "raise", "keep" or "blank""#)),
-    }
+    word("missing", text)
 }
 
 fn delimiter(text: &str) -> PyResult<u8> {
-    match text.as_bytes() {
-        b"tab" => Ok(b'\t'),
-        &[byte] => Ok(byte),
-        _ => Err(PyValueError::new_err(r#"delimiter must be one ASCII character, or "tab""#)),
-    }
+    csv::parse_delimiter(text).map_err(PyValueError::new_err)
 }
 
-fn decimal_mark(text: &str) -> PyResult<DecimalMark> {
-    match text {
-        "point" | "." => Ok(DecimalMark::Point),
-        "comma" | "," => Ok(DecimalMark::Comma),
-        _ => Err(PyValueError::new_err(r#"decimal must be "point" or "comma""#)),
-    }
-}
-
-fn date_order(text: &str) -> PyResult<DateOrder> {
-    match text {
-        "dmy" => Ok(DateOrder::DayFirst),
-        "mdy" => Ok(DateOrder::MonthFirst),
-        _ => Err(PyValueError::new_err(r#"dates must be "dmy" or "mdy""#)),
-    }
+/// The member of an enum that an argument names.
+fn word<T: DeserializeOwned>(argument: &str, text: &str) -> PyResult<T> {
+    let refuse = |error: Error| PyValueError::new_err(format!("{argument}: {error}"));
+    T::deserialize(text.into_deserializer()).map_err(refuse)
 }
 
 fn unexpected(name: &str) -> PyErr {

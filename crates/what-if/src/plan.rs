@@ -6,7 +6,7 @@ use cellwise_base::format::{Category, NumberFormat};
 use cellwise_base::{Area, Cause, Cell, Grid, Value};
 use cellwise_engine::read::fail_if_stopped;
 use cellwise_engine::{Baseline, Book, Replay, Runner, Watch};
-use cellwise_model::{Error, Moment, Output, Result, Warning};
+use cellwise_model::{Error, Input, Moment, Output, Result, Warning};
 
 use super::dead_inputs::dead_inputs;
 use super::outcomes::{Outcomes, Place, RowFailure};
@@ -50,9 +50,26 @@ pub enum Missing {
 }
 
 impl Missing {
+    /// The inputs that `Workbook::run` is to be given, of some that may be blank.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Refused`] if one is blank and that is refused.
+    pub fn select<R: Display>(
+        self,
+        inputs: impl IntoIterator<Item = (R, Input)>,
+    ) -> Result<Vec<(R, Input)>> {
+        let mut given = Vec::new();
+        for (reference, input) in inputs {
+            if input != Input::BLANK || self.clears(&reference)? {
+                given.push((reference, input));
+            }
+        }
+        Ok(given)
+    }
+
     /// Whether a blank input is put in its cell. An error names `place`.
-    #[doc(hidden)]
-    pub fn clears(self, place: impl Display) -> Result<bool> {
+    pub(crate) fn clears(self, place: impl Display) -> Result<bool> {
         match self {
             Self::Keep => Ok(false),
             Self::Blank => Ok(true),

@@ -3,6 +3,7 @@
 mod banded;
 mod counting;
 mod sparse;
+mod stacked;
 mod view;
 
 use std::ops::Range;
@@ -13,6 +14,7 @@ pub use self::banded::{Bands, RankedRows};
 use self::counting::Counting;
 use self::sparse::Exceptions;
 pub use self::sparse::Sparse;
+use self::stacked::Stack;
 use self::view::View;
 use crate::index::LazyIndex;
 use crate::{Area, Index, Lane, Value, work};
@@ -46,7 +48,7 @@ pub struct Array {
     id: OnceLock<u64>,
 }
 
-/// How the values are held. The last four cost far less than the values that they stand for.
+/// How the values are held. The last five cost far less than the values that they stand for.
 #[derive(Clone, Debug)]
 enum Storage {
     Plain,
@@ -55,6 +57,7 @@ enum Storage {
     Banded(Box<Bands>),
     Counting(Counting),
     View(Box<View>),
+    Stacked(Stack),
 }
 
 impl Array {
@@ -158,6 +161,7 @@ impl Array {
             (None, Storage::View(view)) => {
                 return view.get(position / self.stored_cols, position % self.stored_cols);
             }
+            (None, Storage::Stacked(stack)) => return &stack.values_from(position)[0],
             (None, Storage::Plain | Storage::Coded) => return &self.values[position],
         };
         &self.values[code as usize]
@@ -229,6 +233,7 @@ impl Array {
         let lane = match &self.storage {
             Storage::Plain => Lane::of_values(&self.values[start..], self.stored_cols),
             Storage::View(_) => Lane::of_values(&self.stored()[start..], self.stored_cols),
+            Storage::Stacked(stack) => Lane::of_values(stack.values_from(start), self.stored_cols),
             Storage::Counting(counting) => Lane::of_values(counting.chunk_from(start), 1),
             _ => Lane::of_codes(&self.values, &self.all_codes()[start..], self.stored_cols),
         };

@@ -162,7 +162,7 @@ impl Workbook {
             }
             Ok(files)
         })?;
-        files.iter().try_for_each(|(path, _)| self.spare_origin(path))?;
+        files.iter().try_for_each(|(path, _)| self.refuse_to_overwrite_source(path))?;
         for (path, bytes) in files {
             let folder = path.parent().unwrap_or(&path);
             std::fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))?;

@@ -140,7 +140,7 @@ impl Workbook {
         let path_of =
             |sheet: &String| pattern.replace(EACH_SHEET, &file_name(sheet, &mut taken)).into();
         let paths: Vec<PathBuf> = sheets.iter().map(path_of).collect();
-        paths.iter().try_for_each(|path| self.spare_origin(path))?;
+        paths.iter().try_for_each(|path| self.refuse_to_overwrite_source(path))?;
         for folder in paths.iter().filter_map(|path| path.parent()) {
             std::fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))?;
         }

@@ -93,7 +93,7 @@ impl Workbook {
     /// svg, `{page}` gives one for each printed page.
     pub fn save_with(&mut self, path: impl AsRef<Path>, options: &SaveOptions) -> Result<()> {
         let path = path.as_ref();
-        self.spare_origin(path)?;
+        self.refuse_to_overwrite_source(path)?;
         if let Some(format) = Export::of_path(path) {
             return self.export_to(path, format, options);
         }
@@ -116,7 +116,7 @@ impl Workbook {
 
     /// Saves over the file that it was read from, as the kind of file that it is whatever its name.
     pub fn save_in_place(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        self.spare_origin(path.as_ref())?;
+        self.refuse_to_overwrite_source(path.as_ref())?;
         replace_file(path.as_ref(), |out| self.write(out, &SaveOptions::default()))
     }
 
@@ -172,7 +172,7 @@ None => "the name must end in .xlsx, .xlsm, .xltx, .xltm, .csv, .tsv, .json, .pd
     }
 
     /// Refuses to write over an imported file, which may hold what the workbook does not.
-    pub(crate) fn spare_origin(&self, path: &Path) -> Result<()> {
+    pub(crate) fn refuse_to_overwrite_source(&self, path: &Path) -> Result<()> {
         match &self.origin {
             Some(origin) if origin.path.is_some() && origin.path == path.canonicalize().ok() => {
                 let kind = origin.kind.name();

@@ -1,4 +1,7 @@
+use std::ops::Range;
+
 use crate::batch::Batch;
+use crate::block::Block;
 use crate::report::Report;
 use crate::survey::Survey;
 
@@ -16,7 +19,10 @@ rule! {
 fn check(_: &Survey, batch: &Batch, report: &mut Report) {
     for (block, proofs) in batch.proofs() {
         // A test of deleted cells is for `broken-reference` to report.
-        let constants = proofs.constants.iter().filter(|test| !block.is_broken_in(&test.span));
+        let constants = proofs
+            .constants
+            .iter()
+            .filter(|test| !block.is_broken_in(&test.span) && !asks_if_found(block, &test.span));
         let constants: Vec<_> = constants.collect();
         let Some((first, others)) = constants.split_first() else { continue };
         let verdict = |outcome| if outcome { "always true" } else { "never true" };
@@ -39,4 +45,13 @@ fn check(_: &Survey, batch: &Batch, report: &mut Report) {
             )
         });
     }
+}
+
+/// `IFERROR(FIND("x",A1)>0,FALSE)` has two outcomes, of which the second is the error's.
+fn asks_if_found(block: &Block, test: &Range<usize>) -> bool {
+    let searches = block.calls(&["FIND", "SEARCH", "MATCH", "XMATCH"]);
+    let catches = block.calls(&["IFERROR", "IFNA", "ISERROR", "ISERR", "ISNA"]);
+    let mut guarded = catches.iter().filter_map(|call| call.args.first());
+    searches.iter().any(|call| test.contains(&call.span.start))
+        && guarded.any(|value| value.span.contains(&test.start))
 }

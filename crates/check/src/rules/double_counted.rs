@@ -26,7 +26,8 @@ fn check(survey: &Survey, batch: &Batch, report: &mut Report) {
             let is_covered =
                 |part: &Area| ranges.iter().any(|range| range.intersect(*part) == Some(*part));
             let inner = ranges.iter().flat_map(|&range| sums_in(survey, range));
-            let mut inner = inner.filter(|&cell| !block.area.contains(cell));
+            let mut inner = inner
+                .filter(|&cell| !block.area.contains(cell) && !is_taken_off(survey, block, cell));
             let Some((cell, parts)) = inner
                 .find_map(|cell| Some((cell, terms(survey, cell).into_iter().find(is_covered)?)))
             else {
@@ -72,6 +73,15 @@ fn is_halved(block: &Block) -> bool {
         *operator == BinaryOp::Divide && operand.kind == ExprKind::Number(2.0)
     };
     block.has(|part| matches!(&part.kind, ExprKind::Chain(_, rest) if rest.iter().any(halves)))
+}
+
+/// So is `=SUM(B1:B8)-B4`.
+fn is_taken_off(survey: &Survey, block: &Block, subtotal: Cell) -> bool {
+    let subtracts = |(operator, operand): &(BinaryOp, Expr)| {
+        *operator == BinaryOp::Subtract
+            && survey.names.area_of(block, operand) == Some(subtotal.into())
+    };
+    block.has(|part| matches!(&part.kind, ExprKind::Chain(_, rest) if rest.iter().any(subtracts)))
 }
 
 /// The ranges that the sum in a cell adds up.

@@ -84,7 +84,9 @@ fn report_origin(
     if block.tree.is_none() || spells_out(&block, error) {
         return;
     }
-    report.add(area, |finding| {
+    // Names that are not defined went missing together, whatever the formulas are.
+    let kind = if error == CellError::Name { String::new() } else { block.skeleton() };
+    report.add_named(area, format!("{error}{kind}"), |finding| {
         let (meaning, help) = advice(error);
         let mut meaning = meaning.to_owned();
         finding.help(help);

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use cellwise_base::{Area, Cell, CellSet, Value};
 use cellwise_engine::model::Formula;
 use cellwise_syntax::Axis;
-use cellwise_syntax::ast::{Expr, ExprKind};
+use cellwise_syntax::ast::ExprKind;
 
 use crate::block::{Block, bare, spelled};
 use crate::geometry::{beyond, end_of, neighbours, step};
@@ -181,8 +181,21 @@ impl Fill<'_> {
             && essence(&spelled(own, cell)) != essence(&spelled(self.formula, cell))
             && !self.has_own_rate(own)
             && !self.totals_the_line()
+            && !self.is_ratio_of_totals(own)
             && !self.is_read_by_fill()
             && !self.is_unrelated_link(own)
+    }
+
+    /// Whether it divides cells of its own line, which totals the lines before it. Ratios have no sum.
+    fn is_ratio_of_totals(&self, own: &Formula) -> bool {
+        let cell = self.gap.corner();
+        let across = self.axis.other();
+        let is_in_line = |read: &Area| across.run(*read) == across.run(cell.into());
+        let reads = self.survey.book.precedents(cell);
+        own.text().contains('/')
+            && reads.len() > 1
+            && reads.iter().all(is_in_line)
+            && self.survey.is_total(self.formula, cell, across)
     }
 
     /// Whether it differs only in a number, as others in the line do.
@@ -259,10 +272,8 @@ impl Fill<'_> {
 
     /// Copies of `=NA()` or `=0*Unit` are typed values, not a fill.
     fn varies(&self) -> bool {
-        let is_read =
-            |part: &Expr| matches!(part.kind, ExprKind::Reference(..) | ExprKind::Table(_));
         self.survey.book.is_volatile(self.formula)
-            || Block::new(self.gap, self.formula, self.formula.text()).has(is_read)
+            || Block::new(self.gap, self.formula, self.formula.text()).has_reference()
     }
 
     /// Whether the gap is typed with just what a formula that counts on by one would give.
@@ -324,7 +335,16 @@ impl Fill<'_> {
 /// A formula without what cannot change its result in its own cell.
 fn essence(formula: &str) -> String {
     let formula = formula.strip_prefix("=+").or(formula.strip_prefix('=')).unwrap_or(formula);
-    formula.replace(['$', ' ', '\n'], "").to_uppercase()
+    let formula = formula.replace(['$', ' ', '\n'], "").to_uppercase();
+    let is_plain = |term: &str| term.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    for operator in ["+", "*"] {
+        let mut terms: Vec<_> = formula.split(operator).collect();
+        if terms.iter().copied().all(is_plain) {
+            terms.sort_unstable();
+            return terms.join(operator);
+        }
+    }
+    formula
 }
 
 /// The part of a text that is left when what it shares with another is cut from both ends.

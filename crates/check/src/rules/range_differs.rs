@@ -18,7 +18,8 @@ rule! {
     /// `=SUM(B2:B9)` beside `=SUM(C2:C7)`: a line was added, and only some totals took it in. The
     /// results may agree today, if the cells in between are empty, but not once those are filled.
     ///
-    /// Ranges that grow from each total to the next, or start at different empty lines, are not reported.
+    /// Ranges that grow from each total to the next, start at different empty lines, or take in a line
+    /// that only their own column uses, are not reported.
     "range-differs", Warning, by_default: true, Book(check)
 }
 
@@ -41,8 +42,11 @@ struct Totals {
 }
 
 fn check(survey: &Survey, report: &mut Report) {
-    let batches =
-        Batch::map(survey, |batch| Vec::from_iter(batch.blocks.iter().filter_map(Totals::of)));
+    let mut with_ranges = survey.rectangles.clone();
+    with_ranges.retain(|(_, formula)| formula.text().contains(':'));
+    let batches = Batch::map_some(survey, &with_ranges, |batch| {
+        Vec::from_iter(batch.blocks.iter().filter_map(Totals::of))
+    });
     let mut all: Vec<_> = batches.into_iter().flatten().collect();
     all.sort_by_key(|totals| (totals.line(), totals.across()));
     for table in all.chunk_by(Totals::goes_on_with) {
@@ -124,16 +128,20 @@ impl Totals {
             && distance <= MOST_LINES
     }
 
-    /// Whether it stops short of where new lines go, or differs in a line that holds numbers.
+    /// Whether it stops short of where new lines go, leaves out a line that holds numbers, or takes
+    /// in a number from a line in which the others have some too.
     fn matters(&self, survey: &Survey, usual: (u32, u32), table: &[Self]) -> bool {
-        let whole = table.iter().fold(self.cells, |whole, totals| whole.hull(totals.cells));
-
-        let ends = (self.run.0.min(usual.0)..self.run.0.max(usual.0))
-            .chain(self.run.1.min(usual.1) + 1..=self.run.1.max(usual.1));
+        let has_number = |totals: &Self, line: u32| {
+            let mut cells = survey.filled(self.axis.with_run(totals.cells, (line, line)));
+            cells.any(|(_, value)| value.as_number().is_some_and(|number| !is_year(number)))
+        };
+        let others_have =
+            |line| table.iter().any(|other| other.run == usual && has_number(other, line));
+        let mut left_out = usual.0..self.run.0;
+        let mut taken_in = (self.run.0..usual.0).chain(usual.1 + 1..=self.run.1);
         self.run.1 < usual.1
-            || ends
-                .flat_map(|line| survey.filled(self.axis.with_run(whole, (line, line))))
-                .any(|(_, value)| value.as_number().is_some())
+            || left_out.any(|line| has_number(self, line) || others_have(line))
+            || taken_in.any(|line| has_number(self, line) && others_have(line))
     }
 
     /// Whether the lines in which it differs hold what it should not take: a heading, or a subtotal.

@@ -1,5 +1,5 @@
 use cellwise_base::{Cell, column_name};
-use cellwise_syntax::ast::{Expr, ExprKind};
+use cellwise_syntax::ast::ExprKind;
 
 use crate::batch::Batch;
 use crate::block::Block;
@@ -20,9 +20,9 @@ const UNITS: [f64; 7] = [365.0, 365.25, 366.0, 8760.0, 1440.0, 86_400.0, 1024.0]
 
 fn check(survey: &Survey, batch: &Batch, report: &mut Report) {
     // A formula of numbers alone is an input, and may well have a part in common with another.
-    let is_read = |part: &Expr| matches!(part.kind, ExprKind::Reference(..) | ExprKind::Table(_));
+
     let blocks = batch.blocks.iter().take_while(|_| !survey.assumptions().is_empty());
-    for block in blocks.filter(|block| block.has(is_read)) {
+    for block in blocks.filter(|block| block.has_reference()) {
         let repeated = block.parts(|part| match part.kind {
             ExprKind::Number(number) => Some((&part.span, assumption(survey, block, number)?)),
             _ => None,

@@ -6,7 +6,7 @@ use cellwise_syntax::Axis;
 use foldhash::HashMap;
 
 use crate::block::spelled;
-use crate::geometry::{beyond, stretches};
+use crate::geometry::{beyond, neighbours, stretches};
 use crate::numbers::{is_rounding_of, is_year, significant_digits};
 use crate::report::Report;
 use crate::survey::Survey;
@@ -15,7 +15,7 @@ rule! {
     /// A typed number that is the result of a formula.
     ///
     /// It is what the formula in the next column or row would give in its place, or nearly so if that is
-    /// a total, or it has all the many digits of a result elsewhere. So it was pasted as a value, or
+    /// a total, or it has all the many digits of a result on its sheet. So it was pasted as a value, or
     /// worked out by hand, and will not move with the cells that it was made from.
     ///
     /// Short numbers, which often agree by chance, and counts such as years are not reported.
@@ -29,6 +29,8 @@ const MOST_MISSES: usize = 2;
 const SAMPLE: usize = 12;
 /// How far a typed total may be from the sum, as its parts have changed since.
 const DRIFT: f64 = 0.25;
+/// The same where its parts do not lie next to it, so that it may be no total at all.
+const SLIGHT_DRIFT: f64 = 0.02;
 /// Two numbers with this many digits in common are one number.
 const UNMISTAKABLE: usize = 9;
 
@@ -121,10 +123,18 @@ fn results_past(
 /// Whether a formula gives a number in a cell, and too well for that to be chance.
 fn gives(survey: &Survey, formula: &Formula, cell: Cell, typed: f64, axis: Axis) -> bool {
     let result = || survey.book.peek(formula, cell)?.get(0, 0).as_number();
+    let drift = || {
+        let touches = |read: &Area| neighbours(cell, axis.other()).any(|next| read.contains(next));
+        if survey.book.footprints(formula, cell.into()).iter().any(touches) {
+            DRIFT
+        } else {
+            SLIGHT_DRIFT
+        }
+    };
     let is_near = |result: f64| {
         let distance = (result - typed).abs();
         distance <= 0.5 && is_rounding_of(typed, result)
-            || distance <= DRIFT * typed.abs() && survey.is_total(formula, cell, axis.other())
+            || distance <= drift() * typed.abs() && survey.is_total(formula, cell, axis.other())
     };
     if typed == 0.0 || is_year(typed) || !result().is_some_and(is_near) {
         return false;
@@ -163,15 +173,19 @@ fn copies_of_results(survey: &Survey, found: &mut HashMap<Cell, Source>) {
         for (result, value) in survey.filled(area) {
             let Some(number) = value.as_number() else { continue };
             let Some([cell]) = typed.get(&number.to_bits()).map(Vec::as_slice) else { continue };
-            // A formula that only fetches the typed number is its copy, and not the reverse.
+            // A formula that only fetches the typed number is its copy, and one that reads nothing
+            // is as typed as it is.
             let is_made = || {
                 let read = survey.book.precedents(result);
-                read.iter()
-                    .flat_map(|&read| survey.filled(read).take(REACH))
-                    .all(|(_, read)| read != value)
+                !read.is_empty()
+                    && read
+                        .iter()
+                        .flat_map(|&read| survey.filled(read).take(REACH))
+                        .all(|(_, read)| read != value)
                     && read.iter().all(|read| !read.contains(*cell))
             };
-            if is_long(number) && survey.is_typed(*cell) && is_made() {
+            if cell.sheet == result.sheet && is_long(number) && survey.is_typed(*cell) && is_made()
+            {
                 found.entry(*cell).or_insert(Source::Cell(result));
             }
         }

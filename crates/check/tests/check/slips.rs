@@ -52,6 +52,9 @@ fn range_differs() {
     assert_eq!(suggestion("range-differs", &totals("A3: 7")), "=SUM(C1:C3)");
     let starts = "A2: {1,2,3;4,5,6}\nA4:B4: =SUM(A1:A3)\nC4: =SUM(C2:C3)";
     assert_eq!(places("range-differs", starts), NOWHERE);
+    let own_line = "A2: {1,2,3;4,5,6}\nC1: 7\nA4:B4: =SUM(A2:A3)\nC4: =SUM(C1:C3)";
+    assert_eq!(places("range-differs", own_line), NOWHERE);
+    assert_eq!(places("range-differs", &format!("{own_line}\nA1: 8")), ["C4"]);
 }
 
 #[test]
@@ -63,7 +66,10 @@ fn typed_result() {
     assert_eq!(row("131"), ["A3"]);
     assert_eq!(row("127"), ["A3"]);
     assert_eq!(row("999"), NOWHERE);
-    assert_eq!(suggestion("typed-result", "A1: =1/8192\nD9: 0.0001220703125\nB1: =D9"), "=A1");
+    assert_eq!(
+        suggestion("typed-result", "C1: 1\nA1: =C1/8192\nD9: 0.0001220703125\nB1: =D9"),
+        "=A1"
+    );
     assert_eq!(places("typed-result", "A1: =D9\nD9: 0.0001220703125"), NOWHERE);
 }
 
@@ -129,4 +135,47 @@ fn one_slip_is_one_finding() {
         Vec::from_iter(findings.iter().map(|finding| finding.rule)),
         ["inconsistent-formula"]
     );
+}
+
+#[test]
+fn a_ratio_among_totals_and_terms_in_another_order_are_consistent() {
+    let totals = |odd| {
+        let text = format!("A1: {{1,2,3,4,5;6,7,8,9,10}}\nA3:B3: =A1+A2\nD3:E3: =D1+D2\nC3: {odd}");
+        places("inconsistent-formula", &text)
+    };
+    assert_eq!(totals("=B3/A3"), NOWHERE);
+    assert_eq!(totals("=C2+C1"), NOWHERE);
+    assert_eq!(totals("=C2-C1"), ["C3"]);
+}
+
+#[test]
+fn a_subtotal_that_is_taken_off_again_is_counted_once() {
+    let total =
+        |formula| places("double-counted", &format!("A1: {{1;2}}\nA3: =SUM(A1:A2)\nA4: {formula}"));
+    assert_eq!(total("=SUM(A1:A3)-A3"), NOWHERE);
+    assert_eq!(total("=SUM(A1:A3)-A2"), ["A4"]);
+}
+
+#[test]
+fn a_search_whose_failure_is_caught_is_no_constant_condition() {
+    let test = |formula| places("constant-condition", &format!("A1: \"x\"\nB1: {formula}"));
+    assert_eq!(test(r#"=IFERROR(FIND("x",A1)>0,FALSE)"#), NOWHERE);
+    assert_eq!(test(r#"=FIND("x",A1)>0"#), ["B1"]);
+}
+
+#[test]
+fn errors_that_start_alike_are_one_finding() {
+    let shares: String = (1..6).map(|row| format!("B{row}: =A{row}/A9\n")).collect();
+    assert_eq!(places("error-origin", &format!("{shares}D1: =AVERAGE(A1:A5)")), ["B1", "D1"]);
+}
+
+#[test]
+fn no_suggestion_closes_a_cycle_through_another_sheet() {
+    let total = |last| {
+        let text =
+            format!("A1: {{1;2;3}}\nA4: {last}\nB4: 4\nA5: =SUM(A1:A3)\nSheet2!A1: =Sheet1!A5");
+        crate::check(&["range-omits-adjacent"], &text).into_iter().find_map(|it| it.suggestion)
+    };
+    assert_eq!(total("4").as_deref(), Some("=SUM(A1:A4)"));
+    assert_eq!(total("=Sheet2!A1"), None);
 }

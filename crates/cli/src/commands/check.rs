@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use cellwise::Workbook;
 use cellwise::check::render::{self, Checked, Colour, Excerpt, Failure};
 use cellwise::check::{Baseline, Selection};
 use clap::{Args, ValueEnum};
@@ -166,13 +167,17 @@ impl Check {
         accepted: Option<&Accepted>,
     ) -> Result<(Outcome, Status)> {
         let mut book = self.session.open_one_of_many(path)?;
-        self.fixing.apply(&mut book, path, selection)?;
         let file = name_of(path);
-        let mut findings = book.check_with(selection)?;
+        let check = |book: &mut Workbook| {
+            let mut findings = book.check_with(selection)?;
+            if let Some(accepted) = accepted.filter(|_| !self.update_baseline) {
+                accepted.baseline.remove_accepted(&accepted.name_of(&file), &mut findings);
+            }
+            Ok(findings)
+        };
+        self.fixing.apply(&mut book, path, check)?;
+        let mut findings = check(&mut book)?;
         findings.retain(|finding| !self.fixing.has_settled(finding.rule));
-        if let Some(accepted) = accepted.filter(|_| !self.update_baseline) {
-            accepted.baseline.remove_accepted(&accepted.name_of(&file), &mut findings);
-        }
         let assertions = self.session.check_assertions(&mut book).with_context(|| file.clone())?;
         // What is not computed is a finding here, not a status.
         let status = if assertions == Status::Negative { assertions } else { Status::Done };

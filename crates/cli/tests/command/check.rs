@@ -33,6 +33,14 @@ fn fix_makes_the_certain_suggestions_and_reports_the_rest() {
 }
 
 #[test]
+fn fix_leaves_what_a_baseline_accepts() {
+    let folder = Folder::with_cells(TWO_FAULTS);
+    folder.run("check in.xlsx --baseline known.json --update-baseline").ends(0, "");
+    folder.run("check in.xlsx --baseline known.json --fix --in-place").ends(0, "");
+    assert_eq!(rules(&folder, "in.xlsx", 1), ["dead-branch", "error-origin"]);
+}
+
+#[test]
 fn a_bad_file_does_not_stop_the_rest() {
     let folder = Folder::with_cells(TWO_FAULTS);
     folder.write("bad.xlsx", "not a workbook");

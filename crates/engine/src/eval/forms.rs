@@ -100,6 +100,13 @@ impl Evaluator<'_> {
         }
         if value.is_plural() {
             let operands = [&value, &self.operand(fallback, scope)];
+            if let [Operand::Array(array), Operand::Value(fallback)] = operands
+                && let Some(replaced) = array.with_errors_replaced(|error| {
+                    if caught(error) { fallback } else { error }.clone()
+                })
+            {
+                return Operand::array(replaced);
+            }
             return self.map_sparsely(
                 operands,
                 |[value, fallback]| if caught(value) { fallback } else { value }.clone(),

@@ -5,15 +5,14 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use cellwise_base::schedule::Attempt;
 use cellwise_base::work::{self, Meter};
 use cellwise_base::{Area, Cell, Value};
 
 use super::Pass;
+use super::sweep::{SelfReference, self_reference};
 use crate::Strategy;
 use crate::eval::{Computed, Evaluator, ReadMode, Scratch};
 use crate::model::{Formula, FormulaKind, Span};
-use crate::program::Program;
 
 /// Fewer cells than this are not worth treating as a block.
 const MIN_ROWS: usize = 8;
@@ -27,14 +26,6 @@ const CELL_WORK: usize = 24;
 const PARALLEL_WORK: usize = 100_000;
 const WORK_BETWEEN_POLLS: usize = 1 << 20;
 const CHUNKS_PER_THREAD: usize = 8;
-
-/// Which of its own cells a span reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum SelfReference {
-    None,
-    Above,
-    Below,
-}
 
 pub(super) fn is_long(span: &Span) -> bool {
     (span.bottom - span.top) as usize + 1 >= MIN_ROWS
@@ -103,20 +94,6 @@ impl Pass<'_> {
         self.state.spills.overlapping(cell.into()).next().map_or(cell.row, |extent| extent.bottom)
     }
 
-    /// Goes cell by cell, away from the side that they read, until one is not ready.
-    fn sweep(&mut self, cells: Area, formula: &Formula, self_reference: SelfReference) -> bool {
-        let mut rows = cells.top..=cells.bottom;
-        let settle = |row| {
-            let cell = Cell::new(cells.sheet, row, cells.left);
-            !self.watch.has_stopped() && matches!(self.try_cell(cell, formula, None), Attempt::Done)
-        };
-        if self_reference == SelfReference::Below {
-            rows.rev().all(settle)
-        } else {
-            rows.all(settle)
-        }
-    }
-
     /// Evaluates cells that need nothing stale. Their cost shows whether to use other threads.
     fn run_in_batches(&mut self, cells: Area, formula: &Formula) {
         let program = self.structure.program(formula);
@@ -160,15 +137,17 @@ impl Pass<'_> {
         let rows = results.len().div_ceil((self.helpers.len() + 1) * CHUNKS_PER_THREAD);
         let chunks = Mutex::new(results.chunks_mut(rows).zip((first.row..).step_by(rows)));
         let next_chunk = || chunks.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let work = |scratch: Option<&Scratch>| {
+        let work = |scratch: Option<&Scratch>, formula: &Formula| {
             while let Some((results, row)) = next_chunk().filter(|_| !watch.has_stopped()) {
                 let evaluator = Evaluator::new(structure, state, watch, read_mode);
                 run_down(evaluator.with_scratch(scratch), Cell { row, ..first }, formula, results);
             }
         };
         let work = &work;
-        let helpers = self.helpers.iter_mut().map(|scratch| move || work(Some(scratch)));
-        threads.share(watch, helpers, || work(self.scratch.as_ref()));
+        // Each helper binds a copy, or the threads would contend for the counts of its texts.
+        let copy = || Formula::new(formula.text(), formula.origin(), formula.kind());
+        let helpers = self.helpers.iter_mut().map(|scratch| move || work(Some(scratch), &copy()));
+        threads.share(watch, helpers, || work(self.scratch.as_ref(), formula));
     }
 
     /// Takes the results, and tells whether they were all plain values.
@@ -206,16 +185,5 @@ fn run_down(mut evaluator: Evaluator, first: Cell, formula: &Formula, results: &
             }
             since_poll = Meter::start();
         }
-    }
-}
-
-fn self_reference(program: &Program, cells: Area, span: &Span) -> SelfReference {
-    let own = Area { top: span.top, bottom: span.bottom, ..cells };
-    let middle = Cell { row: own.top.midpoint(own.bottom), ..own.corner() };
-    let mut read = program.reads_at(middle).filter_map(|area| area.intersect(own));
-    match read.next() {
-        None => SelfReference::None,
-        Some(area) if area.top < middle.row => SelfReference::Above,
-        Some(_) => SelfReference::Below,
     }
 }

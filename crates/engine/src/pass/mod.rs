@@ -11,6 +11,7 @@ mod data_table;
 mod iteration;
 mod not_computed;
 mod pivots;
+mod sweep;
 
 use cellwise_base::schedule::{self, Attempt, Open, Worklist};
 use cellwise_base::{Area, Cell, CellSet};

@@ -231,3 +231,23 @@ impl Serialize for Rows<'_, '_> {
         serializer.collect_seq(self.0.to_rows())
     }
 }
+
+impl cellwise_model::Outputs for Range<'_> {
+    fn shape(&self) -> (usize, usize) {
+        (self.rows(), self.cols())
+    }
+
+    #[inline]
+    fn value(&self, row: usize, col: usize) -> &Value {
+        self.value(row, col)
+    }
+
+    #[inline]
+    fn output(&self, row: usize, col: usize) -> Output {
+        self.output(row, col)
+    }
+
+    fn text(&self, row: usize, col: usize) -> String {
+        self.text(row, col)
+    }
+}

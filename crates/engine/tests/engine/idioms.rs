@@ -88,6 +88,8 @@ const ARRAYS: &[&str] = &[
     "TAKE(@t*@v,ROW()+20)",
     "DROP(@v/@t,B70)",
     "INDEX(@t,0,1)",
+    "VSTACK(@v+0.5,@t,B70)",
+    "IFNA(VSTACK(VSTACK({AB}/2,B70),@v/@t),0)",
     "IF({B}>20,{A},ABS({A})/2)",
 ];
 
@@ -176,6 +178,31 @@ proptest! {
     fn idioms_equal_the_plain_path(data in data(), formulas in vec(formula(), 16)) {
         let lines = ('F'..).zip(formulas).map(|(col, text)| format!("{col}70:{col}{}: #={text}\n", 69 + COPIES));
         calculate(&(data + &lines.collect::<String>()));
+    }
+}
+
+#[test]
+fn an_array_that_grows_by_rows_equals_the_plain_path() {
+    let mut book = calculate(
+        r#"A1: #=REDUCE({0,0},SEQUENCE(200),LAMBDA(a,x,IFNA(VSTACK(a,1/MOD(x,7),TAKE(a,-1)+x),-1)))
+           D1: #=COUNT(A1#)&" "&ROWS(A1#)&" "&B2&" "&B401"#,
+    );
+    assert_eq!(show(&mut book, "D1"), r#""774 401 -1 20100""#);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(48))]
+
+    #[test]
+    fn a_span_that_reads_itself_equals_the_plain_path(
+        first in 18..23,
+        second in prop_oneof![Just("$A$25".to_owned()), (1..45).prop_map(|row| format!("A{row}"))],
+        shape in select(&["@+#*0.5+B20", "IF(B20>3,@,#)&1", "SUM(@,#,B20:B22)", "IF(B20=4,MACRO(),@+1)"][..]),
+        inputs in vec(0..6, 30),
+    ) {
+        let formula = shape.replace('@', &format!("A{first}")).replace('#', &second);
+        let inputs: String = (20..).zip(inputs).map(|(row, it)| format!("B{row}: {it}\n")).collect();
+        calculate(&format!("A18:A19: =B20+1\nA20:A49: ={formula}\nA50:A51: =B21*2\n{inputs}"));
     }
 }
 

@@ -8,6 +8,9 @@ use crate::prelude::*;
 
 functions![hstack, vstack];
 
+/// A shorter array is copied sooner than it is shared.
+const MIN_SHARED_ROWS: usize = 32;
+
 /// Joins arrays side by side. Those that are too short end in `#N/A`. An empty array, which is
 /// `#CALC!`, makes the whole an error.
 ///
@@ -52,6 +55,8 @@ fn stack_values<'a>(
     axis: Axis,
     args: &mut dyn Iterator<Item = &'a Operand>,
 ) -> Result<Operand> {
+    let mut args = args.peekable();
+    let first = args.peek().copied();
     let mut grids = Vec::new();
     for arg in args {
         arg.for_each_grid(cx, |grid| {
@@ -62,10 +67,26 @@ fn stack_values<'a>(
     let shapes = || grids.iter().map(|grid| axis.orient(grid.shape()));
     let items = shapes().map(|(items, _)| items).sum();
     let width = shapes().map(|(_, width)| width).max().unwrap_or(1);
-    let mut values = vec![Value::Error(CellError::NA); cx.check_size(items, width)?];
+    cx.check_size(items, width)?;
+    if let (Axis::Rows, Some(Operand::Array(above))) = (axis, first)
+        && (MIN_SHARED_ROWS..items).contains(&above.rows())
+        && above.cols() == width
+        && above.is_stackable()
+        && cx.caches().is_some()
+    {
+        let below = joined(axis, &grids[1..], (items - above.rows(), width));
+        return Ok(Operand::array(Array::stacked(above, below)));
+    }
+    let (_, cols) = axis.orient((items, width));
+    Ok(Operand::array(Array::new(cols, joined(axis, &grids, (items, width)))))
+}
+
+/// The values row by row.
+fn joined(axis: Axis, grids: &[Grid], (items, width): (usize, usize)) -> Vec<Value> {
+    let mut values = vec![Value::Error(CellError::NA); items * width];
     let (_, cols) = axis.orient((items, width));
     let mut start = 0;
-    for grid in &grids {
+    for grid in grids {
         let (top, left) = axis.orient((start, 0));
         for (row, slots) in values.chunks_mut(cols).skip(top).take(grid.rows()).enumerate() {
             let slots = slots[left..left + grid.cols()].iter_mut().enumerate();
@@ -73,5 +94,5 @@ fn stack_values<'a>(
         }
         start += axis.count(grid.shape());
     }
-    Ok(Operand::array(Array::new(cols, values)))
+    values
 }

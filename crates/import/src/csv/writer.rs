@@ -3,8 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use cellwise_base::Value;
-use cellwise_engine::Range;
-use cellwise_model::Output;
+use cellwise_model::{Output, Outputs};
 
 use super::guard;
 use super::layout::{Layout, Spelling};
@@ -87,7 +86,7 @@ impl<W: Write> Writer<W> {
     }
 
     /// Writes the rows of a range, as plain values or as their number formats show them.
-    pub fn range(&mut self, range: &Range, formatted: bool) -> io::Result<()> {
+    pub fn range(&mut self, range: &impl Outputs, formatted: bool) -> io::Result<()> {
         // Fields are tiny, and the stream may be behind a pointer.
         let Self { ref mut out, delimiter, ref spelling, guards, is_in_row, .. } = *self;
         let out = BufWriter::with_capacity(BUFFER_BYTES, out);
@@ -99,8 +98,9 @@ impl<W: Write> Writer<W> {
             is_in_row,
             scratch: String::new(),
         };
-        for row in 0..range.rows() {
-            for col in 0..range.cols() {
+        let (rows, cols) = range.shape();
+        for row in 0..rows {
+            for col in 0..cols {
                 match range.value(row, col) {
                     value if formatted => writer.shown(value, &range.text(row, col))?,
                     Value::Text(text) => writer.text(text)?,

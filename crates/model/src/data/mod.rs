@@ -11,4 +11,4 @@ pub use address::Address;
 pub use frame::Frame;
 pub use input::{Content, Input, check_length};
 pub use moment::Moment;
-pub use output::Output;
+pub use output::{Output, Outputs};

@@ -78,3 +78,16 @@ impl Output {
 fn is_whole(number: f64) -> bool {
     number as i64 as f64 == number && number.abs() < 1e16
 }
+
+/// A rectangle of calculated cells, as an export reads it. Positions count from its corner.
+pub trait Outputs {
+    /// The rows and the columns.
+    fn shape(&self) -> (usize, usize);
+
+    fn value(&self, row: usize, col: usize) -> &Value;
+
+    fn output(&self, row: usize, col: usize) -> Output;
+
+    /// A value as its number format shows it.
+    fn text(&self, row: usize, col: usize) -> String;
+}

@@ -2,7 +2,6 @@
 
 use std::sync::atomic::Ordering;
 
-use cellwise::check::Selection;
 use cellwise::{Output, Range, Warning, WarningKind, Workbook};
 use cellwise_cli::table::Table;
 use pyo3::prelude::*;
@@ -107,12 +106,6 @@ impl Book {
 
     fn info(&self, py: Python) -> PyResult<String> {
         self.alone(py, |workbook| json(&workbook.info()?))
-    }
-
-    fn check(&self, py: Python, select: Vec<String>, ignore: Vec<String>) -> PyResult<String> {
-        let selection = Selection::new(&select, &ignore)
-            .map_err(|unknown| RefusedError::new_err(unknown.to_string()))?;
-        self.alone(py, |workbook| json(&workbook.check_with(&selection)?))
     }
 }
 

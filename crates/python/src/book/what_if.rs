@@ -37,15 +37,8 @@ impl Book {
         let missing = options::missing(missing)?;
         let inputs = inputs.into_iter().map(|(reference, value)| Ok((reference, input(&value)?)));
         let inputs = inputs.collect::<PyResult<Vec<_>>>()?;
-        let run = self.shared_in_engine(py, |workbook| {
-            let mut given = Vec::new();
-            for (reference, input) in inputs {
-                if input != Input::BLANK || missing.clears(&reference)? {
-                    given.push((reference, input));
-                }
-            }
-            workbook.run(given, &get)
-        })?;
+        let run =
+            self.shared_in_engine(py, |workbook| workbook.run(missing.select(inputs)?, &get))?;
         let answers = run.answers.iter().map(|answer| rectangle(py, &answer.rows));
         Ok((answers.collect::<PyResult<_>>()?, advice(&run.warnings)))
     }

@@ -50,6 +50,8 @@ pub struct Sources {
     columns: Vec<Recent>,
     /// The source of the last formula with text, which is the neighbour of one filled right.
     latest: Option<SourceId>,
+    /// The last formula that was seen twice in succession.
+    filled_right: Option<Known>,
     key: Vec<u8>,
     buffer: String,
 }
@@ -59,21 +61,32 @@ pub struct Sources {
 struct Recent {
     written: Option<SourceId>,
     /// Made once `written` has been seen twice, as most formulas that differ never repeat.
-    template: Option<Template>,
+    filled_down: Option<Known>,
     followed: Option<(u32, SourceId)>,
+}
+
+/// A formula whose copies are recognised by their bytes.
+struct Known {
+    source: SourceId,
+    kind: FormulaKind,
+    template: Template,
 }
 
 impl Sources {
     /// The source of a formula whose text, still escaped, is in the cell `at`.
     #[inline]
     pub fn written(&mut self, at: Cell, raw: &str, kind: FormulaKind) -> Result<SourceId, Fault> {
-        if let (
-            Some(Recent { written: Some(above), template: Some(template), .. }),
-            FormulaKind::Plain,
-        ) = (self.columns.get_mut(at.col as usize), kind)
-            && template.matches_next(raw.as_bytes(), at)
+        if let Some(Recent { filled_down: Some(above), .. }) = self.columns.get_mut(at.col as usize)
+            && above.kind == kind
+            && above.template.matches_next(raw.as_bytes(), at)
         {
-            return Ok(*above);
+            return Ok(above.source);
+        }
+        if let Some(left) = &self.filled_right
+            && left.kind == kind
+            && left.template.matches(raw.as_bytes(), at)
+        {
+            return Ok(left.source);
         }
         self.written_by_shape(at, raw, kind)
     }
@@ -95,18 +108,23 @@ impl Sources {
             _ => false,
         };
         let above = above.filter(is_copy);
-        let source = match above.or(self.latest.filter(is_copy)) {
+        let left = self.latest.filter(is_copy);
+        let source = match above.or(left) {
             Some(known) => known,
             None => {
                 let formula = Formula::new(text, at, kind);
                 self.push(Source::Written(self.key.as_slice().into(), formula))
             }
         };
+        let known = |source| Known { source, kind, template: Template::new(raw, at) };
         self.latest = Some(source);
+        // A long column of copies is quicker by a template of its own.
+        if above.is_none() && left.is_some() {
+            self.filled_right = left.map(known);
+        }
         let recent = self.recent(at);
         recent.written = Some(source);
-        recent.template =
-            (above.is_some() && kind == FormulaKind::Plain).then(|| Template::new(raw, at));
+        recent.filled_down = above.map(known);
         Ok(source)
     }
 

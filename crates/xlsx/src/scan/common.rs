@@ -65,9 +65,16 @@ pub fn cell(xml: &[u8], start: usize, row: u32, digits: RowDigits) -> Option<Raw
     (cursor.word()? & digits.mask == digits.bytes).then(|| cursor.at += digits.length)?;
     let style = if cursor.eat(b" s=\"") { cursor.quoted_number()? } else { 0 };
     let cell_type = if cursor.eat(b" t=\"") { cursor.cell_type()? } else { CellType::Unstated };
-    let is_empty = !cursor.eat(b">");
-    if is_empty {
-        cursor.empty_tag_end()?;
+    let mut cell_metadata = 0;
+    let mut is_empty = false;
+    if !cursor.eat(b">") {
+        if cursor.eat(b" cm=\"") {
+            cell_metadata = cursor.quoted_number()?;
+        }
+        is_empty = !cursor.eat(b">");
+        if is_empty {
+            cursor.empty_tag_end()?;
+        }
     }
     let (tag, end) = (start..cursor.at, cursor.at);
     let mut cell = RawCell {
@@ -75,6 +82,7 @@ pub fn cell(xml: &[u8], start: usize, row: u32, digits: RowDigits) -> Option<Raw
         col,
         style,
         cell_type,
+        cell_metadata,
         tag,
         value_span: end..end,
         end,
@@ -188,17 +196,35 @@ impl Cursor<'_> {
     #[inline(always)]
     fn formula(&mut self) -> Option<RawFormula> {
         let start = self.at - "<f".len();
-        if self.eat(b">") || self.eat(b" ca=\"1\">") || self.eat(b" aca=\"false\">") {
-            let text = self.text()?;
-            self.expect(b"</f>")?;
-            return Some(RawFormula { tag: FormulaTag::Normal, span: start..self.at, text });
+        let mut tag = FormulaTag::Normal;
+        if !self.eat(b">") {
+            tag = self.formula_attributes()?;
+            if !self.eat(b">") {
+                self.empty_tag_end()?;
+                return Some(RawFormula { tag, span: start..self.at, text: self.at..self.at });
+            }
         }
-        self.expect(b" t=\"shared\"")?;
+        let text = self.text()?;
+        self.expect(b"</f>")?;
+        Some(RawFormula { tag, span: start..self.at, text })
+    }
+
+    /// Reads them in the order in which Excel writes them.
+    #[inline(always)]
+    fn formula_attributes(&mut self) -> Option<FormulaTag> {
+        let is_shared = self.eat(b" t=\"shared\"");
+        let is_array = !is_shared && self.eat(b" t=\"array\"");
+        _ = self.eat(b" aca=\"1\"") || self.eat(b" aca=\"false\"");
+        if self.eat(b" ref=\"") {
+            self.pass_to(b'"')?;
+            self.at += 1;
+        }
         self.eat(b" ca=\"1\"");
-        self.expect(b" si=\"")?;
-        let tag = FormulaTag::Shared(self.quoted_number()?);
-        self.empty_tag_end()?;
-        Some(RawFormula { tag, span: start..self.at, text: self.at..self.at })
+        if is_shared {
+            self.expect(b" si=\"")?;
+            return Some(FormulaTag::Shared(self.quoted_number()?));
+        }
+        Some(if is_array { FormulaTag::Array } else { FormulaTag::Normal })
     }
 
     /// Reads the content of a `<v>` or `<is>`, which may be absent.
