@@ -222,7 +222,8 @@ impl RowBits {
 
     #[inline]
     fn clip(&self, top: u32, bottom: u32) -> Option<(u32, u32)> {
-        let (top, end) = (top.max(self.start), (bottom + 1).min(self.end));
+        let top = top.max(self.start);
+        let end = (bottom + 1).min(self.end);
         (top < end).then(|| (top, end - 1))
     }
 

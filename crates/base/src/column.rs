@@ -119,18 +119,18 @@ impl Cells {
 #[derive(Clone, Debug, Default)]
 pub struct Column {
     /// In row order, and never overlapping.
-    runs: Vec<Run>,
+    runs: Vec<StoredRows>,
     /// Cleared by every write.
     index: LazyIndex,
 }
 
 #[derive(Clone, Debug)]
-struct Run {
+struct StoredRows {
     first: u32,
     values: Vec<Value>,
 }
 
-impl Run {
+impl StoredRows {
     #[inline]
     fn end(&self) -> u32 {
         self.first + self.values.len() as u32
@@ -181,7 +181,7 @@ impl Column {
         if self.runs.get(at).is_none_or(|run| run.first > top) {
             match at.checked_sub(1).filter(|&above| top - self.runs[above].end() <= MAX_GAP) {
                 Some(above) => at = above,
-                None => self.runs.insert(at, Run { first: top, values: Vec::new() }),
+                None => self.runs.insert(at, StoredRows { first: top, values: Vec::new() }),
             }
         }
         let swallowed = self.runs[at + 1..].partition_point(|run| run.first <= bottom);
@@ -191,7 +191,8 @@ impl Column {
             run.values.extend(next.values);
         }
         let run = &mut self.runs[at];
-        let (start, end) = ((top - run.first) as usize, (bottom - run.first) as usize + 1);
+        let start = (top - run.first) as usize;
+        let end = (bottom - run.first) as usize + 1;
         if run.values.len() < end {
             run.values.resize(end, Value::Blank);
         }
@@ -218,7 +219,7 @@ impl Column {
                 run.values.splice(position..position, vec![Value::Blank; count as usize]);
             } else {
                 let values = run.values.split_off(position);
-                self.runs.insert(below, Run { first: at, values });
+                self.runs.insert(below, StoredRows { first: at, values });
             }
         }
         for run in &mut self.runs[below..] {
@@ -251,7 +252,8 @@ impl Column {
     ) -> impl DoubleEndedIterator<Item = (u32, &[Value])> {
         let from = &self.runs[self.run_reaching(top)..];
         from[..from.partition_point(|run| run.first <= bottom)].iter().map(move |run| {
-            let (first, end) = (run.first.max(top), run.end().min(bottom + 1));
+            let first = run.first.max(top);
+            let end = run.end().min(bottom + 1);
             (first, &run.values[(first - run.first) as usize..(end - run.first) as usize])
         })
     }
@@ -276,7 +278,7 @@ impl Column {
     /// The row after the last stored one.
     #[inline]
     pub fn end(&self) -> u32 {
-        self.runs.last().map_or(0, Run::end)
+        self.runs.last().map_or(0, StoredRows::end)
     }
 
     /// The first and last rows that are not blank.

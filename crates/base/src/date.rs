@@ -143,7 +143,8 @@ impl Date {
     #[inline]
     pub fn add_months(self, months: i32) -> Self {
         let index = i64::from(self.year) * 12 + i64::from(self.month - 1) + i64::from(months);
-        let (year, month) = (index.div_euclid(12) as i32, index.rem_euclid(12) as i32 + 1);
+        let year = index.div_euclid(12) as i32;
+        let month = index.rem_euclid(12) as i32 + 1;
         Self { year, month, day: self.day.min(days_in_month(year, month)) }
     }
 

@@ -91,7 +91,8 @@ impl<'a> Lane<'a> {
     /// The common layouts each have a loop that the compiler can vectorise.
     #[inline]
     fn with_codes<T>(&self, slots: &mut [T], stride: usize, put: impl Fn(&mut T, usize)) {
-        let (slots, first) = (slots.iter_mut(), self.code(0));
+        let slots = slots.iter_mut();
+        let first = self.code(0);
         match (self.codes, self.step, stride) {
             (_, 0, 1) => slots.for_each(|slot| put(slot, first)),
             (None, 1, 1) => slots.enumerate().for_each(|(row, slot)| put(slot, row)),

@@ -121,7 +121,8 @@ fn whole_power(base: f64, mut exponent: u32) -> f64 {
     if base == 10.0 {
         return Decimal { digits: 1, exponent: exponent.min(400) as i32 }.to_f64();
     }
-    let (mut power, mut square) = (1.0, base);
+    let mut power = 1.0;
+    let mut square = base;
     while exponent > 0 {
         power *= if exponent & 1 == 1 { square } else { 1.0 };
         square *= square;

@@ -108,7 +108,8 @@ impl Layout {
         };
         let words: Vec<_> = text.split_whitespace().take(MAX_WORDS + 1).collect();
         let mut rest = Some(&words[..]).filter(|words| (1..=MAX_WORDS).contains(&words.len()))?;
-        let (mut measure, mut chosen) = ((self.measures.len() == 1).then_some(0), Vec::new());
+        let mut measure = (self.measures.len() == 1).then_some(0);
+        let mut chosen = Vec::new();
         while !rest.is_empty() {
             let length = (1..=rest.len()).rev().find(|&length| {
                 let name = rest[..length].join(" ");

@@ -10,7 +10,9 @@ use cellwise_engine::Book;
 use cellwise_engine::model::FormulaKind;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (mut functions, mut limit, mut paths) = (Vec::new(), 20, Vec::new());
+    let mut functions = Vec::new();
+    let mut limit = 20;
+    let mut paths = Vec::new();
     let mut tolerance = 1e-9;
     let mut args = std::env::args().skip(1);
     while let Some(arg) = args.next() {
@@ -51,7 +53,8 @@ fn mismatches(mut book: Book, functions: &[String], tolerance: f64) -> Vec<Strin
     let model = book.model().clone();
     let mut lines = Vec::new();
     for (cells, span) in model.spans() {
-        let (formula, sheet) = (&span.formula, model.sheet(cells.sheet));
+        let formula = &span.formula;
+        let sheet = model.sheet(cells.sheet);
         let text = formula.text().to_uppercase();
         let calls = |name: &String| text.contains(&format!("{name}("));
         if !(functions.is_empty() || functions.iter().any(calls))
@@ -62,8 +65,8 @@ fn mismatches(mut book: Book, functions: &[String], tolerance: f64) -> Vec<Strin
         }
         for anchor in cells.cells() {
             let extent: Area = formula.kind().area_from(anchor);
-            let (saved, result) =
-                (Grid::range(&sheet.saved, extent), book.evaluate(formula, anchor));
+            let saved = Grid::range(&sheet.saved, extent);
+            let result = book.evaluate(formula, anchor);
             let ours = Grid::from(&*result.values);
             let positions =
                 (0..saved.rows()).flat_map(|row| (0..saved.cols()).map(move |col| (row, col)));
@@ -71,8 +74,8 @@ fn mismatches(mut book: Book, functions: &[String], tolerance: f64) -> Vec<Strin
                 positions.map(|(row, col)| (saved.get(row, col), ours.broadcast(row, col)));
             if let Some((saved, ours)) = pairs.find(|(saved, ours)| !agrees(saved, ours, tolerance))
             {
-                let (formula, cause) =
-                    (formula.display_at(anchor), result.cause.map(|cause| cause.to_string()));
+                let formula = formula.display_at(anchor);
+                let cause = result.cause.map(|cause| cause.to_string());
                 let cause = cause.unwrap_or_default();
                 lines.push(format!(
                     "{}!{extent} Excel {saved:?}, cellwise {ours:?} {cause} {formula}",

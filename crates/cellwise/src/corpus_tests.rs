@@ -28,7 +28,8 @@ fn typing_a_formula_as_excel_shows_it_gives_what_excel_stored() {
         let book = Workbook::open(&path).unwrap().book;
         let mut seen = HashSet::default();
         for (_, span) in book.model().spans() {
-            let (stored, at) = (span.formula.text(), span.formula.origin());
+            let stored = span.formula.text();
+            let at = span.formula.origin();
             if matches!(span.formula.kind(), FormulaKind::DataTable { .. }) || !seen.insert(stored)
             {
                 continue;

@@ -82,7 +82,8 @@ impl Editor<'_> {
         };
         let calendar = self.book.calendar();
         let mut values = Vec::with_capacity(rows * columns.len());
-        let (mut formats, mut formulas) = (Vec::new(), Vec::new());
+        let mut formats = Vec::new();
+        let mut formulas = Vec::new();
         for (col, column) in (corner.col..).zip(columns) {
             for (row, input) in (corner.row..).zip(column.as_ref()) {
                 let cell = Cell::new(corner.sheet, row, col);

@@ -149,7 +149,8 @@ impl Editor<'_> {
             return Err(Error::reference(reference, "it is one cell"));
         }
         self.book.settle(&[area]);
-        let (model, document) = (self.book.model(), self.book.snapshot());
+        let model = self.book.model();
+        let document = self.book.snapshot();
         let overlaps = |other: Area| other.intersect(area).is_some();
         let mut merged = model.sheet(area.sheet).merged.iter();
         let beside =

@@ -15,7 +15,8 @@ use cellwise_model::{Error, Result};
 impl Editor<'_> {
     /// Replaces what is cached from the linked workbook of that name with what `source` has now.
     pub fn link(&mut self, name: &str, source: &mut Book) -> Result<()> {
-        let (model, mut book) = (self.book.model(), self.book.clone());
+        let model = self.book.model();
+        let mut book = self.book.clone();
         let link = model.find_link(name);
         let mentions = Mentions::of(model, |book| match link {
             Some(_) => model.find_link(book) == link,

@@ -143,7 +143,9 @@ impl Editor<'_> {
         let find_all = |names: &[String]| names.iter().map(find).collect::<Result<Vec<_>>>();
         let [rows, columns, filters] =
             [&new.rows, &new.columns, &new.filters].map(|it| find_all(it));
-        let (rows, columns, filters) = (rows?, columns?, filters?);
+        let rows = rows?;
+        let columns = columns?;
+        let filters = filters?;
         let placed = [&rows[..], &columns, &filters].concat();
         if let Some(twice) = (0..placed.len()).find(|&at| placed[..at].contains(&placed[at])) {
             let name = &fields[placed[twice]].0;

@@ -55,9 +55,11 @@ impl Editor<'_> {
     }
 
     fn cells_to_freeze(&self, outside: &Outside) -> Vec<Area> {
-        let (book, model) = (&*self.book, self.book.model());
+        let book = &*self.book;
+        let model = self.book.model();
         let extent = |cell: Cell| book.extent(cell).unwrap_or(cell.into());
-        let (mut frozen, mut data_tables) = (Vec::new(), Vec::new());
+        let mut frozen = Vec::new();
+        let mut data_tables = Vec::new();
         for (cells, span) in
             model.sheet(outside.sheet).formulas.within(Area::whole_sheet(outside.sheet))
         {
@@ -110,7 +112,8 @@ impl<'a> Outside<'a> {
 
     /// The sheet's own names, and the global ones that those do not hide.
     fn visible_names(&self) -> impl Iterator<Item = &'a Name> + use<'a> {
-        let (all, scope) = (&self.model.names, Some(self.sheet));
+        let all = &self.model.names;
+        let scope = Some(self.sheet);
         let own = all.iter().filter(|name| name.scope == scope);
         let own: HashSet<String> = own.map(|name| fold_case(&name.name).into()).collect();
         all.iter().filter(move |it| {

@@ -11,7 +11,7 @@ use crate::locale::Evidence;
 use crate::model::{Document, FirstValue, Formula, FormulaKind, Model, Snapshot};
 use crate::pass::Pass;
 use crate::pool::Pool;
-use crate::program::Kind;
+use crate::program::NodeKind;
 use crate::state::{Mark, State};
 use crate::structure::Structure;
 use crate::{Environment, Watch};
@@ -173,7 +173,8 @@ impl Book {
 
     /// A settled cell's value as text: a number in the cell's format, and all else as it is.
     pub fn shown(&self, cell: Cell) -> String {
-        let (model, value) = (self.model(), self.cells(cell.sheet).get(cell.row, cell.col));
+        let model = self.model();
+        let value = self.cells(cell.sheet).get(cell.row, cell.col);
         let format = value.as_number().and_then(|_| NumberFormat::parse(model.number_format(cell)));
         let shown = format.and_then(|format| format.format(value, model.settings.date_system).ok());
         shown.unwrap_or_else(|| value.to_string())
@@ -200,8 +201,8 @@ impl Book {
     }
 
     /// The plain formulas that cut an array to one value, if Excel did not save the file.
-    pub fn cut(&self) -> &CellSet {
-        &self.state.cut
+    pub fn truncated(&self) -> &CellSet {
+        &self.state.truncated
     }
 
     /// Computes a formula as if it were in the cell `at`, first settling what it reads.
@@ -227,7 +228,7 @@ impl Book {
     /// The areas that a reference, a name or a formula such as `A1#` stands for, seen from `at`.
     pub fn resolve(&mut self, text: &str, at: Cell) -> Vec<Area> {
         let formula = Formula::new(text, at, FormulaKind::Dynamic { rows: 1, cols: 1 });
-        if let Kind::Area(area) = self.structure.program(&formula).root.kind {
+        if let NodeKind::Area(area) = self.structure.program(&formula).root.kind {
             return vec![area.at(at)];
         }
         let (operand, _) = self.until_settled(|on| on.operand_of(&formula, at));

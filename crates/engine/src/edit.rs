@@ -108,7 +108,8 @@ impl Book {
 
     /// Whether any formula but those of one sheet may refer to a sheet of this name.
     pub(crate) fn may_name(&self, sheet: &str, except: Option<SheetId>) -> bool {
-        let (model, sheet) = (self.model(), sheet.replace('\'', "''").to_lowercase());
+        let model = self.model();
+        let sheet = sheet.replace('\'', "''").to_lowercase();
         let names_it = |text: &str| text.contains('!') && text.to_lowercase().contains(&sheet);
         let mut spans = model.spans().filter(|(cells, _)| Some(cells.sheet) != except);
         let mut names =
@@ -203,6 +204,6 @@ impl Book {
         }
         structure.model.sheets[area.sheet.index()].formulas.clear(area);
         self.state.stale.remove(area);
-        self.state.cut.remove(area);
+        self.state.truncated.remove(area);
     }
 }

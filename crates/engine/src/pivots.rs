@@ -104,7 +104,8 @@ fn format(model: &mut Model, old: &Pivot, new: &Pivot) {
 
 /// Cells that were merged by hand stay so while the lines do.
 fn merge_labels(model: &mut Model, old: &Pivot, new: &Pivot) {
-    let (before, after) = (&old.definition().table, &new.definition().table);
+    let before = &old.definition().table;
+    let after = &new.definition().table;
     if (&before.rows.lines, &before.columns.lines) == (&after.rows.lines, &after.columns.lines) {
         return;
     }

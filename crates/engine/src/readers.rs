@@ -150,8 +150,8 @@ impl Readers {
         if footprint.sheet != cells.sheet {
             self.across_sheets.insert((footprint.sheet, cells.sheet));
         }
-        let (layers, scale) =
-            (grown(&mut self.sheets, footprint.sheet.index()), Scale::of(footprint));
+        let layers = grown(&mut self.sheets, footprint.sheet.index());
+        let scale = Scale::of(footprint);
         let position = layers.iter().position(|layer| layer.scale == scale).unwrap_or_else(|| {
             layers.push(Layer { scale, bands: Vec::new() });
             layers.len() - 1

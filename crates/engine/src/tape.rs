@@ -8,7 +8,7 @@ use cellwise_syntax::ast::{BinaryOp, UnaryOp};
 use foldhash::HashMap;
 
 use crate::eval::calculate;
-use crate::program::{Kind, Node};
+use crate::program::{Node, NodeKind};
 use crate::state::State;
 
 type Register = u32;
@@ -114,16 +114,16 @@ impl Recorder {
 
     fn number(&mut self, node: &Node, at: Cell) -> Option<Register> {
         Some(match &node.kind {
-            Kind::Number(number) => self.register(*number),
-            Kind::Read(cell) => self.load(cell.at(at)),
-            Kind::Area(area) => self.load(area.as_cell()?.at(at)),
-            Kind::Unary(UnaryOp::Plus, inner) => self.number(inner, at)?,
-            Kind::Unary(UnaryOp::Negate, inner) => {
+            NodeKind::Number(number) => self.register(*number),
+            NodeKind::Read(cell) => self.load(cell.at(at)),
+            NodeKind::Area(area) => self.load(area.as_cell()?.at(at)),
+            NodeKind::Unary(UnaryOp::Plus, inner) => self.number(inner, at)?,
+            NodeKind::Unary(UnaryOp::Negate, inner) => {
                 let zero = self.register(0.0);
                 let inner = self.number(inner, at)?;
                 self.operate(BinaryOp::Subtract, zero, inner, false)
             }
-            Kind::Arithmetic { first, rest, last } => {
+            NodeKind::Arithmetic { first, rest, last } => {
                 let mut left = self.number(first, at)?;
                 for (done, (op, right)) in rest.iter().enumerate() {
                     let right = self.number(right, at)?;

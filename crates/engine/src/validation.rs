@@ -137,7 +137,8 @@ impl fmt::Display for Rule {
             Some(Operand::Formula(formula)) => cellwise_syntax::to_display(formula.text()),
             None => "a bound".into(),
         };
-        let (first, second) = (operand(0), operand(1));
+        let first = operand(0);
+        let second = operand(1);
         let what = match self.kind {
             Kind::Any => return f.write_str("anything"),
             Kind::List => return write!(f, "one of {first}"),

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::numbers::{EXACT_LIMIT, Numbers};
 use crate::prelude::Result;
-use crate::{Class, Context, Kind, Lambda, Operand};
+use crate::{Class, Context, Lambda, Operand, Returns};
 
 /// All further arguments.
 pub(crate) type Rest<T> = SmallVec<[T; 4]>;
@@ -168,14 +168,14 @@ impl<'a> Args<'a> {
 
 /// A type that a function can return.
 pub(crate) trait Output {
-    const KIND: Kind;
+    const KIND: Returns;
     fn into_operand(self) -> Result<Operand>;
 }
 
 macro_rules! outputs {
     ($($type:ty: $kind:ident, |$result:ident| $operand:expr;)*) => {$(
         impl Output for $type {
-            const KIND: Kind = Kind::$kind;
+            const KIND: Returns = Returns::$kind;
             #[inline]
             fn into_operand(self) -> Result<Operand> {
                 let $result = self;
@@ -200,7 +200,7 @@ outputs! {
 }
 
 impl<T: Output> Output for Result<T> {
-    const KIND: Kind = T::KIND;
+    const KIND: Returns = T::KIND;
     #[inline]
     fn into_operand(self) -> Result<Operand> {
         self?.into_operand()

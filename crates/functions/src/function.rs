@@ -18,7 +18,7 @@ pub struct Function {
     /// Markdown, with examples in `formula` blocks.
     pub docs: &'static str,
     pub parameters: &'static [Parameter],
-    pub result: Kind,
+    pub result: Returns,
     /// Whether its range arguments are array formulas even in a plain cell.
     pub takes_arrays: bool,
     pub volatile: bool,
@@ -69,7 +69,7 @@ pub enum Arity {
 
 /// What a function returns when it does not fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum Returns {
     Number,
     Text,
     Bool,
@@ -125,7 +125,7 @@ impl Function {
 
     /// Whether an array where it takes one value makes its result an array of references.
     pub fn makes_references(&self) -> bool {
-        self.volatile && self.result == Kind::Any
+        self.volatile && self.result == Returns::Any
     }
 
     pub(crate) fn lifts(&self, position: usize, arg: &Operand) -> bool {
@@ -135,7 +135,8 @@ impl Function {
                 Class::Strict => matches!(arg, Operand::Array(_)),
                 Class::Range => {
                     // `ROW(IF(A1:B1,A1:B1))` has an error for each value that is no reference.
-                    let wants_each = || self.result == Kind::Any && self.needs_reference(position);
+                    let wants_each =
+                        || self.result == Returns::Any && self.needs_reference(position);
                     matches!(arg, Operand::Array(array) if array.has_references() || wants_each())
                 }
             }

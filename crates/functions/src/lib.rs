@@ -30,11 +30,11 @@
 //! The lines of a `formula` block in the doc comment run as tests. `A1: 5` and `A1: {1,2;3,4}` fill
 //! cells; `=SUM(A1:B2) → 10` is a formula and its result, which may be rounded to the digits shown.
 
-mod axis;
 mod caches;
 mod context;
 mod convert;
 mod criterion;
+mod dimension;
 mod entry;
 mod function;
 pub mod grouping;
@@ -70,7 +70,7 @@ pub use caches::Caches;
 pub use cellwise_base::{Cause, MAX_ARRAY_CELLS};
 pub use context::{Context, Notation, RowState};
 pub use element_map::{Decided, Decider, ElementMap, compare_by_index};
-pub use function::{Arity, Class, Function, Kind, Parameter};
+pub use function::{Arity, Class, Function, Parameter, Returns};
 pub use lift::elementwise;
 pub use operand::{Lambda, Operand};
 pub use registry::{FAMILIES, Family, find};

@@ -4,7 +4,7 @@ use cellwise_base::{Array, CellError, Grid, Value};
 
 use crate::element_map::search_by_index;
 use crate::function::Lifting;
-use crate::{Context, ElementMap, Function, Kind, Operand};
+use crate::{Context, ElementMap, Function, Operand, Returns};
 
 /// The position of the argument that [`Lifting::WithDefault`] speaks of.
 const DEFAULT: usize = 3;
@@ -84,7 +84,7 @@ pub(crate) fn call_for_each(
             return Ok(Operand::array(array));
         }
         return Ok(Operand::array(match function.result {
-            Kind::Bool => map.truths(|value| call(value).to_bool()),
+            Returns::Bool => map.truths(|value| call(value).to_bool()),
             _ => map.values(call),
         }));
     }

@@ -1,8 +1,8 @@
 //! An argument that is cut down before it is read, so that a formula waits only for the cells that
 //! it uses, and a part of a reference is still a reference.
 
-use crate::axis::Axis;
 use crate::convert::Input;
+use crate::dimension::Dimension;
 use crate::prelude::*;
 use crate::{Class, elementwise};
 
@@ -53,9 +53,9 @@ impl<'a> Region<'a> {
 
     /// One row or column.
     #[inline]
-    pub(crate) fn item(self, axis: Axis, item: usize) -> Self {
-        let (_, width) = axis.orient(self.shape());
-        self.slice(axis.orient((item, 0)), axis.orient((1, width)))
+    pub(crate) fn item(self, dimension: Dimension, item: usize) -> Self {
+        let (_, width) = dimension.orient(self.shape());
+        self.slice(dimension.orient((item, 0)), dimension.orient((1, width)))
     }
 
     #[inline]

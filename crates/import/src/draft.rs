@@ -5,7 +5,7 @@ use cellwise_model::{Document, Line, Model, Sheet};
 use cellwise_xlsx::Package;
 use foldhash::HashMap;
 
-use crate::{Imported, Kind};
+use crate::{FileKind, Imported};
 
 /// A longer format needs a wider column, or Excel shows `####`.
 const DEFAULT_WIDTH: usize = 8;
@@ -54,7 +54,7 @@ impl Draft {
         }
     }
 
-    pub fn finish(self, kind: Kind) -> Imported {
+    pub fn finish(self, kind: FileKind) -> Imported {
         let package = Package::new(&self.model);
         let document = Document::new(self.model, self.values);
         Imported {

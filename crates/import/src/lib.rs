@@ -49,7 +49,7 @@ pub enum Content {
 
 /// A file of another kind, as an xlsx workbook.
 pub struct Imported {
-    pub kind: Kind,
+    pub kind: FileKind,
     pub document: Document,
     pub package: Package,
     /// Formulas that are yet to be typed into it.
@@ -62,7 +62,7 @@ pub struct Imported {
 
 /// A kind of file other than xlsx.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileKind {
     Xls,
     Xlsb,
     Ods,
@@ -71,7 +71,7 @@ pub enum Kind {
     Text,
 }
 
-impl Kind {
+impl FileKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Xls => "xls",

@@ -4,7 +4,7 @@ use cellwise_base::{Cell, MAX_ROWS, SheetId};
 use cellwise_model::{Content, Error, Result};
 
 use crate::draft::Draft;
-use crate::{Claim, Imported, Kind, Options, csv};
+use crate::{Claim, FileKind, Imported, Options, csv};
 
 /// How much of a file's start shows what it is.
 const SAMPLE_BYTES: usize = 1024;
@@ -16,9 +16,9 @@ const PAGE_STARTS: [&str; 9] =
 pub fn open(bytes: Vec<u8>, options: &Options) -> Result<Imported> {
     let reason = why_no_table(&bytes).filter(|_| options.csv.encoding.is_none());
     let problem = match (options.claim, reason) {
-        (Claim::Anything, None) => return read(bytes, options.csv, Kind::Text),
+        (Claim::Anything, None) => return read(bytes, options.csv, FileKind::Text),
         (Claim::Xls, None) if sample(&bytes).contains('\t') => {
-            return read(bytes, options.csv, Kind::Text);
+            return read(bytes, options.csv, FileKind::Text);
         }
         (Claim::Anything, Some(reason)) => {
             format!("the file is neither a workbook nor a table: {reason}")
@@ -32,9 +32,10 @@ pub fn open(bytes: Vec<u8>, options: &Options) -> Result<Imported> {
 }
 
 /// A workbook of one sheet, with each field in the cell where a spreadsheet would show it.
-pub fn read(bytes: Vec<u8>, options: &csv::Options, kind: Kind) -> Result<Imported> {
+pub fn read(bytes: Vec<u8>, options: &csv::Options, kind: FileKind) -> Result<Imported> {
     let reader = csv::Reader::from_bytes(bytes, options)?;
-    let (mut draft, mut formulas) = (Draft::default(), Vec::new());
+    let mut draft = Draft::default();
+    let mut formulas = Vec::new();
     draft.add_sheet("Sheet1", false);
     let skipped = options.skip_rows.unwrap_or(0);
     for row in reader.all_rows() {

@@ -29,7 +29,9 @@ impl From<serde_json::Error> for Failure {
 
 impl From<Failure> for JsValue {
     fn from(Failure(error): Failure) -> Self {
-        let (message, kind, place) = (error.to_string(), error.kind(), error.place());
+        let message = error.to_string();
+        let kind = error.kind();
+        let place = error.place();
         json!({ "message": message, "kind": kind, "place": place }).to_string().into()
     }
 }

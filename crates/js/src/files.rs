@@ -43,7 +43,8 @@ impl Book {
     }
 
     pub fn write(&mut self, format: Option<String>, options: &str) -> Result<Vec<u8>> {
-        let (mut bytes, options) = (Vec::new(), parse::<SaveOptions>(options)?);
+        let mut bytes = Vec::new();
+        let options = parse::<SaveOptions>(options)?;
         match format {
             Some(format) => self.workbook.write_as(&mut bytes, &format, &options)?,
             None => self.workbook.write(&mut bytes, &options)?,

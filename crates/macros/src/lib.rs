@@ -55,7 +55,8 @@ struct Parameter {
 
 fn expand(flags: &Flags, mut item: ItemFn) -> TokenStream {
     let parameters: Vec<_> = item.sig.inputs.iter_mut().map(parameter).collect();
-    let (ident, visibility) = (&item.sig.ident, &item.vis);
+    let ident = &item.sig.ident;
+    let visibility = &item.vis;
     let spelled = || ident.unraw().to_string().to_uppercase().replace('_', ".");
     let name = flags.name.clone().unwrap_or_else(spelled);
     let docs: String = item.attrs.iter().filter_map(doc_line).collect();
@@ -85,7 +86,7 @@ fn expand(flags: &Flags, mut item: ItemFn) -> TokenStream {
                 parameters: &[#(#described),*],
                 result: {
                     // The result's type may name the function's lifetimes.
-                    const fn kind #generics() -> crate::Kind {
+                    const fn kind #generics() -> crate::Returns {
                         <#result as crate::convert::Output>::KIND
                     }
                     kind()

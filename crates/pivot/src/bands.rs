@@ -124,7 +124,8 @@ pub(crate) fn band_of(bands: &Bands, value: &Value, last: u32, system: DateSyste
     if number > bands.end + SLACK {
         return last;
     }
-    let (date, time) = (system.date((number + SLACK) as i32), Time::of(number));
+    let date = system.date((number + SLACK) as i32);
+    let time = Time::of(number);
     let stepped = ((number - bands.start) / bands.step + SLACK) as i32;
     let earlier = match bands.period {
         None => stepped,

@@ -34,7 +34,8 @@ impl Selection {
     pub(crate) fn new(host: Host, labels: &Labels) -> Result<Self, Failure> {
         let Labels { table, cache, .. } = *labels;
         let count = cache.records.as_ref().map_or(0, |records| records.count);
-        let (system, today) = (host.cx.calendar().system, host.cx.now() as i32);
+        let system = host.cx.calendar().system;
+        let today = host.cx.now() as i32;
         let mut items = vec![Vec::new(); table.fields.len()];
         let mut passes = vec![Vec::new(); table.fields.len()];
         let mut objections = vec![0_u16; count];
@@ -86,7 +87,8 @@ impl Selection {
 
     pub(crate) fn hide_inputs(&mut self, cache: &PivotCache, table: &PivotTable) {
         for field in table.axis_fields().filter(|&field| waits(cache, table, field)) {
-            let (items, passes) = (&self.items[field], &self.passes[field]);
+            let items = &self.items[field];
+            let passes = &self.passes[field];
             self.records.retain(|&record| passes[items[record as usize] as usize]);
         }
     }
@@ -188,7 +190,8 @@ fn passes_date(rule: &FilterRule, value: &Value, today: i32, system: DateSystem)
 }
 
 fn is_in(period: DatePeriod, day: i32, today: i32, system: DateSystem) -> bool {
-    let (date, now) = (system.date(day), system.date(today));
+    let date = system.date(day);
+    let now = system.date(today);
     match period {
         DatePeriod::Day(offset) => day == today + offset,
         DatePeriod::Week(offset) => {

@@ -39,7 +39,8 @@ impl<'a> Formats<'a> {
         old_style: impl Fn(usize, usize) -> u32,
     ) -> Self {
         let Definition { table, cache, .. } = new;
-        let (before, after) = (Frame::new(&old.table), Frame::new(table));
+        let before = Frame::new(&old.table);
+        let after = Frame::new(table);
         let (top, left) = (after.offsets.data_row as usize, after.offsets.data_col as usize);
         let is_drawn = old.table.offsets == after.offsets && !old.table.rows.lines.is_empty();
         let across = |row| (0..before.width).map(|col| old_style(top + row, col)).collect();

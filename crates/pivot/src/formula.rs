@@ -57,7 +57,8 @@ fn parameter(position: usize) -> String {
 
 /// The formula with a parameter in place of each name, and those names.
 fn with_parameters(text: &str) -> (String, Vec<Name>) {
-    let (mut body, mut names) = (String::new(), Vec::new());
+    let mut body = String::new();
+    let mut names = Vec::new();
     let mut rest = text.trim_start().trim_start_matches('=');
     while let Some(first) = rest.chars().next() {
         let (word, after) = match first {
@@ -119,7 +120,8 @@ fn name(text: &str) -> (Name, &str) {
 
 /// What is between the quotes that a text starts with, in which a quote is doubled, and the rest.
 fn quoted(text: &str, quote: char) -> (String, &str) {
-    let (mut inside, mut rest) = (String::new(), &text[1..]);
+    let mut inside = String::new();
+    let mut rest = &text[1..];
     while let Some((part, after)) = rest.split_once(quote) {
         inside += part;
         let Some(more) = after.strip_prefix(quote) else { return (inside, after) };

@@ -40,7 +40,8 @@ impl<'a> Frame<'a> {
     pub(crate) fn new(table: &'a PivotTable) -> Self {
         let PivotTable { rows, columns, data, options, .. } = table;
         let level_columns = table.level_columns();
-        let (has_rows, has_columns) = (!rows.levels.is_empty(), !columns.levels.is_empty());
+        let has_rows = !rows.levels.is_empty();
+        let has_columns = !columns.levels.is_empty();
         let has_margin = options.classic || (data.len() == 1 && has_columns);
         let data_col = level_columns.last().map_or(has_margin.into(), |last| last + 1);
         let (header_row, data_row) = if has_columns {
@@ -128,7 +129,8 @@ impl<'a> Frame<'a> {
                 put(0, data_col + at, label);
             }
         }
-        let (has_rows, has_columns) = (!rows.levels.is_empty(), !columns.levels.is_empty());
+        let has_rows = !rows.levels.is_empty();
+        let has_columns = !columns.levels.is_empty();
         if data.len() == 1 {
             let (row, col) = match (has_rows, has_columns) {
                 _ if options.classic => (0, 0),

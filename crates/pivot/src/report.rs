@@ -61,7 +61,8 @@ impl<'a> Report<'a> {
 
     /// Blank if no record has a value.
     pub(crate) fn total(&self, slot: Slot) -> Value {
-        let (data, records) = (&self.table.data[slot.data], self.records(slot.nodes));
+        let data = &self.table.data[slot.data];
+        let records = self.records(slot.nodes);
         let total =
             || self.measures.total(data.field, slot.function.unwrap_or(data.aggregate), records);
         if records.len() < MIN_REMEMBERED {
@@ -90,7 +91,8 @@ impl<'a> Report<'a> {
 
     fn sort_by_value(&mut self, axis: usize) {
         for node in 0..self.trees[axis].nodes.len() {
-            let (tree, other) = (&self.trees[axis], &self.trees[1 - axis]);
+            let tree = &self.trees[axis];
+            let other = &self.trees[1 - axis];
             let Some(&field) = tree.fields.get(tree.nodes[node].depth) else { break };
             let Some(sort) = &self.table.fields[field].sort else { continue };
             let Some(data) = sort.data.filter(|&data| data < self.table.data.len()) else {

@@ -93,7 +93,8 @@ impl<'a> Shown<'a> {
 
     fn compared(&self, show_as: ShowAs, total: &Value, along: &Along, base: BaseItem) -> Value {
         let tree = &self.report.trees[along.axis];
-        let (parent, place) = (tree.nodes[along.node].parent, self.places[along.axis][along.node]);
+        let parent = tree.nodes[along.node].parent;
+        let place = self.places[along.axis][along.node];
         let sibling = |place: usize| tree.nodes[parent].children.get(place).copied();
         let base = match base {
             BaseItem::Previous => sibling(place.saturating_sub(1)),
@@ -102,7 +103,8 @@ impl<'a> Shown<'a> {
             BaseItem::Gone => None,
         };
         let Some(base) = base else { return CellError::NA.into() };
-        let (is_base, base) = (base == along.node, self.total_under(along, base));
+        let is_base = base == along.node;
+        let base = self.total_under(along, base);
         let difference = || arithmetic(total, &base, |total, base| Ok(total - base));
         match show_as {
             ShowAs::Difference(..) | ShowAs::PercentDifference(..) if is_base => Value::Blank,

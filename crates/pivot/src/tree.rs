@@ -48,7 +48,8 @@ impl Tree {
             block_totals: Vec::new(),
             children: HashMap::default(),
         };
-        let (mut next, mut empty_nodes) = (ROOT, 0);
+        let mut next = ROOT;
+        let mut empty_nodes = 0;
         while let Some(&field) = tree.nodes.get(next).and_then(|it| tree.fields.get(it.depth)) {
             for (item, records) in split(table, field, &tree.nodes[next].records, selection) {
                 if records.is_empty() && !tree.can_hold(table, cache, next, item) {

@@ -65,7 +65,8 @@ impl Renderer<'_> {
 impl Sheet<'_> {
     /// The width that some cells of one column need.
     fn widest(&self, area: Area) -> f32 {
-        let (features, col) = (&self.subject.features, area.left);
+        let features = &self.subject.features;
+        let col = area.left;
         let filters =
             features.filter.iter().chain(features.tables.iter().flat_map(|table| &table.filter));
         let filters = filters.filter(|it| {
@@ -225,7 +226,9 @@ mod tests {
             let mut styles = StyleSheet::default();
             styles.styles[0].number = code.into();
             styles.styles[0].font.name = family.into();
-            let (book, rich_texts, fonts) = (Book::from(document), Default::default(), Fonts::embedded());
+            let book = Book::from(document);
+            let rich_texts = Default::default();
+            let fonts = Fonts::embedded();
             let renderer = Renderer::new(&book, &styles, &rich_texts, &fonts, Settings::default());
             let subject = Subject::to_measure(SheetId(0), Default::default());
             let sheet = Sheet::new(&renderer, &subject, Metrics::on_screen(&renderer, DPI));

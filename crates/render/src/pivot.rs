@@ -10,7 +10,8 @@ use cellwise_model::style::TableRegion::{self, *};
 
 /// The cells of each part, from the lowest part to the one that prevails.
 pub fn parts(pivot: &Pivot, design: &PivotDesign) -> Vec<(TableRegion, Area)> {
-    let (table, area) = (&pivot.definition().table, pivot.area);
+    let table = &pivot.definition().table;
+    let area = pivot.area;
     let body = Area { top: area.top + table.offsets.data_row, ..area };
     let data = Area { left: area.left + table.offsets.data_col, ..body };
     let mut parts = vec![(WholeTable, area)];
@@ -76,7 +77,8 @@ fn leaves(axis: &PivotAxis) -> Vec<u32> {
 
 /// Gives a pivot chart a series for each column of its table, and a category for each row.
 pub fn plot(book: &Book, pivot: &Pivot, chart: &mut Chart) {
-    let (table, area) = (&pivot.definition().table, pivot.area);
+    let table = &pivot.definition().table;
+    let area = pivot.area;
     let (top, left) = (area.top + table.offsets.data_row, area.left + table.offsets.data_col);
     let shown = |row, col| book.shown(Cell::new(area.sheet, row, col));
     let rows: Vec<_> = leaves(&table.rows).into_iter().map(|at| top + at).collect();
@@ -134,7 +136,8 @@ pub fn plot(book: &Book, pivot: &Pivot, chart: &mut Chart) {
 
 /// For each of some rows, the label of its item at a depth if that item starts there.
 fn group(book: &Book, pivot: &Pivot, rows: &[u32], depth: usize) -> Vec<Value> {
-    let (table, area) = (&pivot.definition().table, pivot.area);
+    let table = &pivot.definition().table;
+    let area = pivot.area;
     let top = area.top + table.offsets.data_row;
     let line = |row: u32| &table.rows.lines[(row - top) as usize];
     let mut start = top;

@@ -30,7 +30,8 @@ fn element(scene: &Scene, dpi: f32, background: &str) -> String {
     let mut writer = Writer { body: background.into(), ..Writer::default() };
     writer.items(&scene.items).expect("a string takes any text");
     let (width, height) = (Number(scene.width), Number(scene.height));
-    let (across, down) = (Number(scene.width * dpi / 72.0), Number(scene.height * dpi / 72.0));
+    let across = Number(scene.width * dpi / 72.0);
+    let down = Number(scene.height * dpi / 72.0);
     let definitions: String = writer.definitions.into_values().collect();
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{across}\" height=\"{down}\" \

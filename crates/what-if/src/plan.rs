@@ -112,7 +112,8 @@ impl<'a> Plan<'a> {
         get: &[&str],
         options: &SweepOptions,
     ) -> Result<Self> {
-        let (base, sheet) = (workbook.baseline()?, workbook.default_sheet);
+        let base = workbook.baseline()?;
+        let sheet = workbook.default_sheet;
         let mut runner = Runner::new(base);
         let scratch = runner.run(&[], 0);
         let variables = Variable::find_all(workbook, &base, scratch, inputs.iter().copied())?;

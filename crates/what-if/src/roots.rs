@@ -53,7 +53,8 @@ pub(super) fn find(
     if first.gap == 0.0 {
         return Ok(Ok(start));
     }
-    let (mut samples, mut outermost) = (vec![first], [first; 2]);
+    let mut samples = vec![first];
+    let mut outermost = [first; 2];
     for input in inputs(start, &bounds) {
         let sample = search.sample(input)?;
         let neighbour = std::mem::replace(&mut outermost[usize::from(input > start)], sample);
@@ -72,7 +73,8 @@ pub(super) fn find(
 /// Where to sample, nearest to the start first. Steps are fine near it, and near 0, where many a
 /// model has a pole.
 fn inputs(start: f64, bounds: &RangeInclusive<f64>) -> Vec<f64> {
-    let (low, high) = (*bounds.start(), *bounds.end());
+    let low = *bounds.start();
+    let high = *bounds.end();
     let scale = if start == 0.0 { 1.0 } else { start.abs().max(1e-9) };
     let steps = std::iter::successors(Some(scale / 128.0), |step| Some(step * STEP_GROWTH));
     let steps = steps.take_while(|&step| step.is_finite() && step < scale.max(1.0) * REACH);

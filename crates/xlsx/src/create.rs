@@ -71,7 +71,9 @@ impl Package {
                 let tabs = root.child("sheets")?;
                 let last = tabs.elements().filter_map(|tab| tab.parsed::<u32>("sheetId")).max();
                 let number = u64::from(last.unwrap_or(0)) + 1;
-                let (x, r, id) = (tabs.prefix(), namespaces.relationships, &added.id);
+                let x = tabs.prefix();
+                let r = namespaces.relationships;
+                let id = &added.id;
                 let name = text::encode_attribute(name);
                 let tab = format!(
                     r#"<{x}sheet xmlns:r="{r}" name="{name}" sheetId="{number}" r:id="{id}"/>"#
@@ -141,7 +143,8 @@ pub(crate) fn defined_name(x: &str, name: &Name, tab: Option<usize>) -> String {
 fn calculation(settings: &Settings) -> String {
     let mut attributes = String::new();
     if let Some(iteration) = settings.iteration {
-        let (count, delta) = (iteration.max_sweeps, iteration.max_change);
+        let count = iteration.max_sweeps;
+        let delta = iteration.max_change;
         attributes = format!(r#" iterate="1" iterateCount="{count}" iterateDelta="{delta}""#);
     }
     if settings.precision_as_displayed {

@@ -50,7 +50,9 @@ fn repetitive() -> impl Strategy<Value = Vec<u8>> {
 }
 
 fn deflated_and_inflated(pieces: &[&[u8]], part_size: u64) -> Vec<u8> {
-    let (mut compressor, mut stream, mut plain) = (Compressor::default(), Vec::new(), Vec::new());
+    let mut compressor = Compressor::default();
+    let mut stream = Vec::new();
+    let mut plain = Vec::new();
     for (number, piece) in (1..).zip(pieces) {
         stream.extend(compressor.piece(piece, part_size, number == pieces.len()).deflated);
     }
@@ -75,7 +77,8 @@ fn a_sheet_deflates_to_within_35_percent_of_the_default_level() {
         let formula = format!(r#"<c r="B{row}" s="2"><f>A{row}/7</f><v>{}</v></c>"#, number / 7.0);
         format!(r#"<row r="{row}"><c r="A{row}"><v>{number}</v></c>{formula}</row>"#)
     };
-    let (xml, mut usual) = (String::from_iter((1..2000).map(row)), Vec::new());
+    let xml = String::from_iter((1..2000).map(row));
+    let mut usual = Vec::new();
     flate2::read::DeflateEncoder::new(xml.as_bytes(), Default::default())
         .read_to_end(&mut usual)
         .unwrap();
@@ -90,7 +93,8 @@ proptest! {
 
     #[test]
     fn the_common_spelling_scans_like_any_other(xml in rows()) {
-        let (mut quick, mut plain) = (Vec::new(), Scanner::new(&xml, 0, 0));
+        let mut quick = Vec::new();
+        let mut plain = Scanner::new(&xml, 0, 0);
         Scanner::new(&xml, 0, 0).visit(&mut quick).unwrap();
         prop_assert_eq!(quick, Vec::from_iter(std::iter::from_fn(|| plain.next_in_any_spelling().unwrap())));
     }

@@ -52,7 +52,8 @@ where
         };
         let (sender, receiver) = mpsc::channel();
         let lead = || {
-            let (mut waiting, mut next) = (BTreeMap::new(), Turn::default());
+            let mut waiting = BTreeMap::new();
+            let mut next = Turn::default();
             let mut scratch = Scratch::default();
             let outcome = consume(&mut from_fn(|| {
                 while next.stream < self.count {

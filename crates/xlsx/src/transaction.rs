@@ -221,7 +221,8 @@ impl Transaction<'_> {
 
     /// The parts that a chain of relationships leads to.
     pub fn reachable(&self) -> Result<HashSet<String>, Error> {
-        let (mut reached, mut pending) = (HashSet::default(), vec![String::new()]);
+        let mut reached = HashSet::default();
+        let mut pending = vec![String::new()];
         while let Some(source) = pending.pop() {
             let inside =
                 self.parts.relationships(&source)?.into_iter().filter(|to| !to.is_external);

@@ -151,14 +151,16 @@ impl Explainer<'_> {
     }
 
     fn inputs(&self, cell: Cell) -> Vec<LabelledRange> {
-        let (book, read) = (self.book, upstream(self.book, &[cell.into()]));
+        let book = self.book;
+        let read = upstream(self.book, &[cell.into()]);
         // Values cached from other workbooks are inputs too.
         let sheets = all_sheets(book);
         labelled_ranges(book, &constants(book, &read, &sheets), &self.named, &sheets)
     }
 
     fn block(&self, cells: Area) -> Block {
-        let (book, holder) = (self.book, self.holder(cells.corner()));
+        let book = self.book;
+        let holder = self.holder(cells.corner());
         let first = Range::of_cells(book, cells.corner().into());
         Block {
             range: Address::new(book.model(), cells),

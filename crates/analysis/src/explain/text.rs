@@ -40,7 +40,8 @@ impl Explanation {
     /// The cell with its label and value, and then its formula.
     fn heading(&self, f: &mut Formatter) -> fmt::Result {
         let Block { range, formula, text, not_computed, .. } = &self.cell;
-        let (place, value) = (brief(range, LONG), format!("is {}", brief(text, LONG)));
+        let place = brief(range, LONG);
+        let value = format!("is {}", brief(text, LONG));
         columns(&[[place, title(&self.cell), value]]).try_for_each(|line| writeln!(f, "{line}"))?;
         write!(f, "  {}", brief(formula.as_deref().unwrap_or("no formula"), usize::MAX))?;
         if let Some(block) = &self.block {

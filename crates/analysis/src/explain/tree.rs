@@ -72,7 +72,8 @@ impl Entry {
 
 impl<'a> Tree<'a> {
     pub(super) fn upwards(explainer: &'a Explainer<'a>, root: Cell) -> Self {
-        let (book, used) = (explainer.book, UsedAreas::new(explainer.book));
+        let book = explainer.book;
+        let used = UsedAreas::new(explainer.book);
         Self { explainer, book, used, root, steering: None, reach: OnceCell::new() }
     }
 
@@ -89,7 +90,8 @@ impl<'a> Tree<'a> {
     /// The blocks next to the root, and as many levels beyond as there is room for.
     pub(super) fn grow(&self, depth: Option<usize>) -> Vec<Node> {
         let limits = if depth.is_some() { WIDE_LIMITS } else { DEFAULT_LIMITS };
-        let (mut entries, mut expanded) = (vec![Entry::new(self.root.into())], CellSet::default());
+        let mut entries = vec![Entry::new(self.root.into())];
+        let mut expanded = CellSet::default();
         expanded.insert(self.root.into());
         let mut parent = 0;
         while let Some(&Entry { cells, depth: level, repeated, .. }) = entries.get(parent) {
@@ -177,7 +179,8 @@ impl<'a> Tree<'a> {
         let book = self.book;
         // The larger first, so that a cell within a range is not given again.
         areas.sort_unstable_by_key(|area| std::cmp::Reverse(area.size()));
-        let (mut seen, mut blocks) = (CellSet::default(), Vec::new());
+        let mut seen = CellSet::default();
+        let mut blocks = Vec::new();
         let mut copies: BTreeMap<*const Formula, Vec<Area>> = BTreeMap::new();
         for area in areas {
             let area = self.used.clip(area).unwrap_or(area.corner().into());

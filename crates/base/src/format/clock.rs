@@ -19,7 +19,8 @@ pub(super) struct Clock {
 
 impl Clock {
     pub(super) fn new(source: &[Token], dialect: Dialect) -> Option<Self> {
-        let (mut tokens, mut precision) = (Vec::new(), 0);
+        let mut tokens = Vec::new();
+        let mut precision = 0;
         for &token in source {
             match (token, tokens.last_mut()) {
                 (Token::Digit(Placeholder::Zero), Some(Token::Point)) => {
@@ -89,7 +90,8 @@ impl Clock {
             + 0.5) as i64;
         let seconds = i64::from(whole_days) * day_length + ticks / ticks_per_second;
         let day = system.whole_day((seconds / day_length) as f64).ok()?;
-        let (date, hour) = (system.date(day), seconds / 3600 % 24);
+        let date = system.date(day);
+        let hour = seconds / 3600 % 24;
         let weekday = system.weekday(day) as usize;
         for token in &self.tokens {
             match *token {
@@ -128,7 +130,8 @@ impl Clock {
     }
 
     fn write_month(&self, date: Date, width: usize, out: &mut Writer) {
-        let (names, month) = (names(out), date.month as usize - 1);
+        let names = names(out);
+        let month = date.month as usize - 1;
         // Russian and Ukrainian have a code for the genitive, and the others take it after a day.
         let declines = |tag: &str| self.shows_day && !matches!(tag, "ru-RU" | "uk-UA");
         let is_genitive = out.style.has_genitive_months
@@ -147,7 +150,8 @@ fn find_minutes(tokens: &mut [Token], dialect: Dialect) {
     if !dialect.has_minutes_like_months() {
         return;
     }
-    let (mut previous, mut has_minutes) = (None, false);
+    let mut previous = None;
+    let mut has_minutes = false;
     for at in 0..tokens.len() {
         if let Token::Part(Unit::Month, width @ ..3) = tokens[at] {
             let follows_time =

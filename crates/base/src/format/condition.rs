@@ -55,7 +55,8 @@ impl Condition {
 /// Fills in the conditions that a code leaves unsaid. One more than there are sections means that
 /// the remaining numbers show as `General`.
 pub(super) fn complete(written: &[Option<Condition>]) -> Option<Vec<Condition>> {
-    let (positive, negative) = (Condition::new(&[Greater], 0.0), Condition::new(&[Less], 0.0));
+    let positive = Condition::new(&[Greater], 0.0);
+    let negative = Condition::new(&[Less], 0.0);
     Some(match *written {
         [] | [None] => vec![Condition::any()],
         [Some(first)] | [Some(first), None] => vec![first, first.otherwise()],

@@ -16,7 +16,8 @@ pub(super) struct Digits {
 impl Digits {
     pub(super) fn new(decimal: Decimal) -> Self {
         let Decimal { digits: mut rest, exponent: lowest } = decimal.trimmed();
-        let (mut digits, mut count) = ([0; 20], 0);
+        let mut digits = [0; 20];
+        let mut count = 0;
         while rest > 0 {
             digits[count] = (rest % 10) as u8;
             (rest, count) = (rest / 10, count + 1);

@@ -104,7 +104,8 @@ impl Fraction {
             return (number::round(value * denominator, 0, Rounding::Nearest), denominator);
         }
         let limit = 10_f64.powi(self.denominator.len().min(7) as i32);
-        let (mut before, mut best) = ((1.0, 0.0), (value.floor(), 1.0));
+        let mut before = (1.0, 0.0);
+        let mut best = (value.floor(), 1.0);
         let mut rest = value.fract();
         while rest > 0.0 {
             let term = (1.0 / rest).floor();

@@ -63,7 +63,8 @@ impl Numerals {
             _ => return out.extend(digits.chars().map(|digit| self.digit(digit))),
         };
         let unit = |index: usize| spelling.units.chars().nth(index);
-        let (mut owes_zero, mut has_myriad) = (false, false);
+        let mut owes_zero = false;
+        let mut has_myriad = false;
         for (digit, power) in digits.chars().zip((0..digits.len()).rev()) {
             let place = power % 4;
             if digit == '0' {

@@ -283,7 +283,8 @@ proptest! {
         let show = |locale| {
             Some(NumberFormat::typed(&code, locale)?.format(&145_356.75.into(), DateSystem::From1900))
         };
-        let (is_alike, expected) = (shows_alike(&code, first), show(first));
+        let is_alike = shows_alike(&code, first);
+        let expected = show(first);
         for other in Locale::all().filter(|&other| is_alike(other)) {
             prop_assert_eq!(&show(other), &expected, "{}", other);
         }

@@ -235,8 +235,10 @@ mod tests {
             (low, high) in (value(), value()),
             (top, len, place) in (0..150_u32, 1..200_u32, 0..40_usize),
         ) {
-            let (ranking, bottom) = (Ranking::new(values.iter().zip(0..)), top + len - 1);
-            let (low, high) = (Key::from(&low), Key::from(&high));
+            let ranking = Ranking::new(values.iter().zip(0..));
+            let bottom = top + len - 1;
+            let low = Key::from(&low);
+            let high = Key::from(&high);
             let ranks = ranking.between((Bound::Included(low), Bound::Excluded(high)));
             let key = |row: &u32| Key::from(values.get(*row as usize).unwrap_or(&Value::Blank));
             let is_within = |row: &u32| (low..high).contains(&key(row));

@@ -139,7 +139,8 @@ mod tests {
                 }
             };
             let scanned: Vec<_> = (0..values.len() as u32).filter(has_fragment).collect();
-            let (substrings, fragments) = (Substrings::new(&values), [Fragment { text, at_start, at_end }]);
+            let substrings = Substrings::new(&values);
+            let fragments = [Fragment { text, at_start, at_end }];
             prop_assert_eq!(&substrings.containing(&fragments, 9999).unwrap(), &scanned);
 
             while substrings.sorted_suffixes().is_none() {}

@@ -110,7 +110,8 @@ mod tests {
             let positions = start.min(end)..end;
             let mut sorted = numbers[positions.clone()].to_vec();
             sorted.sort_unstable();
-            let (wavelet, place) = (Wavelet::new(numbers), bound as usize);
+            let wavelet = Wavelet::new(numbers);
+            let place = bound as usize;
             let below = sorted.partition_point(|&number| number < bound);
             prop_assert_eq!(wavelet.count_below(positions.clone(), bound), below);
             prop_assert_eq!(wavelet.nth_smallest(positions, place), sorted.get(place).copied());

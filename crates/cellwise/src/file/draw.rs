@@ -190,7 +190,8 @@ impl Workbook {
                 .chain(&subject.reads)
                 .try_for_each(|&area| self.require_computed(area))?;
         }
-        let (rich_texts, fonts) = (self.package.rich_texts(), Fonts::new(&options.font_dir));
+        let rich_texts = self.package.rich_texts();
+        let fonts = Fonts::new(&options.font_dir);
         let renderer = Renderer::new(&self.book, &styles, &rich_texts, &fonts, settings);
         let drawn = draw(&renderer, &subjects)?;
         let undrawn = renderer.undrawn();

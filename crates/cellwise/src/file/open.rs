@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use cellwise_import::{self as import, Claim, Content, Imported, Kind, Opened, Password};
+use cellwise_import::{self as import, Claim, Content, FileKind, Imported, Opened, Password};
 
 use crate::{Result, Workbook, csv};
 
@@ -14,7 +14,7 @@ pub const WORKBOOK_EXTENSIONS: [&str; 8] =
 /// Where a workbook that was no xlsx came from.
 #[derive(Clone)]
 pub(crate) struct Origin {
-    pub kind: Kind,
+    pub kind: FileKind,
     /// The file, which is never written over.
     pub path: Option<PathBuf>,
     left_out: Vec<String>,
@@ -74,7 +74,8 @@ impl OpenOptions {
     }
 
     fn read_as(&self, bytes: Vec<u8>, claim: Claim) -> Result<Workbook> {
-        let (csv, password) = (&self.csv.clone().unwrap_or_default(), self.password.as_ref());
+        let csv = &self.csv.clone().unwrap_or_default();
+        let password = self.password.as_ref();
         let options =
             import::Options { claim, csv, password, spell: cellwise_engine::imported_spelling };
         let Opened { content, is_secret } = import::open(bytes, &options)?;

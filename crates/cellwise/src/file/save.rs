@@ -163,12 +163,16 @@ impl Workbook {
     /// The kind of workbook that an extension names, if that can hold this one.
     fn file_type(&self, extension: &str, options: &SaveOptions) -> Result<FileType> {
         let extension = extension.to_lowercase();
-        let problem = match FileType::of_extension(&extension) {
-Some(kind) if kind.allows_macros() || options.drop_macros || !self.package.has_macros() => return Ok(kind),
-Some(_) => format!("an {extension} cannot hold the workbook's macros; save it as xlsm, or give `drop_macros`"),
-None => "the name must end in .xlsx, .xlsm, .xltx, .xltm, .csv, .tsv, .json, .pdf, .png, .svg or .html".into(),
-};
-        Err(Error::Refused(problem))
+        let Some(kind) = FileType::of_extension(&extension) else {
+            let known = ".xlsx, .xlsm, .xltx, .xltm, .csv, .tsv, .json, .pdf, .png, .svg or .html";
+            return Err(Error::Refused(format!("the name must end in {known}")));
+        };
+        if !kind.allows_macros() && !options.drop_macros && self.package.has_macros() {
+            let advice = "save it as xlsm, or give `drop_macros`";
+            let problem = format!("an {extension} cannot hold the workbook's macros; {advice}");
+            return Err(Error::Refused(problem));
+        }
+        Ok(kind)
     }
 
     /// Refuses to write over an imported file, which may hold what the workbook does not.

@@ -107,7 +107,8 @@ fn a_last_field_may_have_quotes_of_its_own() {
 
 #[test]
 fn options_settle_what_the_file_does_not() {
-    let (decimal, dates) = (Some(DecimalMark::Comma), Some(DateOrder::DayFirst));
+    let decimal = Some(DecimalMark::Comma);
+    let dates = Some(DateOrder::DayFirst);
     let mut options = Options::default();
     options.decimal = decimal;
     options.dates = dates;

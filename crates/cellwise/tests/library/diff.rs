@@ -205,7 +205,8 @@ fn names_are_added_removed_and_redefined() {
 
 #[test]
 fn both_sides_have_one_seed_and_clock() {
-    let (mut old, mut new) = (book("A1: =RAND()+NOW()"), book("A1: =RAND()+NOW()"));
+    let mut old = book("A1: =RAND()+NOW()");
+    let mut new = book("A1: =RAND()+NOW()");
     new.set_seed(2);
     let own = new.get("A1").unwrap();
     assert!(old.diff(&mut new).unwrap().is_empty());

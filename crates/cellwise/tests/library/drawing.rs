@@ -12,25 +12,28 @@ fn edited(cells: &str, edits: serde_json::Value) -> Workbook {
     book
 }
 
-fn text(book: &mut Workbook, format: Drawing) -> String {
-    String::from_utf8(book.draw(format, &SaveOptions::default()).unwrap()).unwrap()
+pub fn text(book: &mut Workbook, format: Drawing) -> String {
+    String::from_utf8_lossy(&book.draw(format, &SaveOptions::default()).unwrap()).into()
 }
 
 /// The runs of text in an SVG.
-fn words(svg: &str) -> Vec<&str> {
+pub fn words(svg: &str) -> Vec<&str> {
     svg.split("opacity=\"0\">")
         .skip(1)
         .filter_map(|rest| Some(rest.split_once("</text>")?.0))
         .collect()
 }
 
-fn pages(book: &mut Workbook) -> Vec<String> {
+pub fn pages(book: &mut Workbook) -> Vec<String> {
     let pages = book.draw_pages(Drawing::Svg, &SaveOptions::default()).unwrap();
     pages.into_iter().map(|page| words(str::from_utf8(&page).unwrap()).join("|")).collect()
 }
 
 /// The width, and the colour at each of some points.
-fn pixels<const N: usize>(book: &mut Workbook, points: [(usize, usize); N]) -> (usize, [u32; N]) {
+pub fn pixels<const N: usize>(
+    book: &mut Workbook,
+    points: [(usize, usize); N],
+) -> (usize, [u32; N]) {
     let file = book.draw(Drawing::Png, &SaveOptions::default()).unwrap();
     let mut reader = png::Decoder::new(std::io::Cursor::new(file)).read_info().unwrap();
     let mut samples = vec![0; reader.output_buffer_size().unwrap()];

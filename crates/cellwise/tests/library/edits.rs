@@ -110,7 +110,8 @@ proptest! {
     fn edits_equal_a_fresh_calculation_also_after_saving(
         steps in vec((edit(), 0..5_u8, edit()), 1..10),
     ) {
-        let (mut live, mut fresh) = (book(MODEL), book(MODEL));
+        let mut live = book(MODEL);
+        let mut fresh = book(MODEL);
         for ((place, typed), then, (looked_at, _)) in &steps {
             enter(&mut live, place, typed);
             enter(&mut fresh, place, typed);

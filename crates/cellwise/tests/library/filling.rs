@@ -120,7 +120,8 @@ fn a_range_is_cleared_and_keeps_its_size() {
 
 #[test]
 fn a_header_is_written_only_where_there_is_none() {
-    let (mut book, data) = (Workbook::new(), frame("1,2").with_header(["a", "b"]));
+    let mut book = Workbook::new();
+    let data = frame("1,2").with_header(["a", "b"]);
     book.fill("A1", &data).unwrap();
     book.fill("A2", &frame("4,3").with_header(["b", "a"])).unwrap();
     assert_saved(&mut book, &[("B1", "b"), ("A2", "3"), ("A3", "")]);
@@ -202,7 +203,8 @@ proptest! {
     fn totals_are_those_of_the_data_month_after_month(
         months in prop::collection::vec((prop::collection::vec(1..99, 0..6), any::<bool>()), 1..5),
     ) {
-        let (mut book, mut amounts) = (sales(), vec![480, 350, 540]);
+        let mut book = sales();
+        let mut amounts = vec![480, 350, 540];
         for (units, appends) in months {
             let data = Frame::from_rows(units.iter().map(|&units| [units, 1])).with_header(["Units", "Price", "Region"]);
             if appends {

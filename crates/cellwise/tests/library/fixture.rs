@@ -28,7 +28,9 @@ pub struct Fixture<'a> {
 
 impl Fixture<'_> {
     pub fn bytes(&self) -> Vec<u8> {
-        let (mut parts, mut tabs, mut related) = (Vec::new(), String::new(), String::new());
+        let mut parts = Vec::new();
+        let mut tabs = String::new();
+        let mut related = String::new();
         for (id, (name, cells)) in (1..).zip([("Model", self.cells)].iter().chain(self.sheets)) {
             let after = if id == 1 { self.after_rows } else { "" };
             let rows = rows(cells, self.hidden_rows);
@@ -129,12 +131,12 @@ fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;")
 }
 
-pub fn zip(parts: impl Iterator<Item = (String, String)>) -> Vec<u8> {
+pub fn zip(parts: impl Iterator<Item = (String, impl AsRef<[u8]>)>) -> Vec<u8> {
     let mut archive = rawzip::ZipArchiveWriter::new(Vec::new());
     for (name, xml) in parts {
         let (mut entry, config) = archive.new_file(&*name).start().unwrap();
         let mut writer = config.wrap(&mut entry);
-        writer.write_all(xml.as_bytes()).unwrap();
+        writer.write_all(xml.as_ref()).unwrap();
         let (_, descriptor) = writer.finish().unwrap();
         entry.finish(descriptor).unwrap();
     }

@@ -59,7 +59,8 @@ fn only_names_that_can_be_used_are_listed() {
         ("Orphan", "Missing"),
         ("_xlnm.Print_Area", "Model!$A$1:$B$1"),
     ];
-    let (cells, link) = ("A1: 3\nB1: =SUM(Rate)+Macro()", Some(("My%20rates.xlsx", 1.0)));
+    let cells = "A1: 3\nB1: =SUM(Rate)+Macro()";
+    let link = Some(("My%20rates.xlsx", 1.0));
     let info = json(open(Fixture { cells, names, link, ..Fixture::default() }).info().unwrap());
     let expected = json!([
         {"name": "Rate", "refers_to": "Model!$A$1", "value": 3},

@@ -10,7 +10,8 @@ fn linking(cells: &str) -> Workbook {
 }
 
 fn rates() -> Workbook {
-    let (sheets, names) = (&[("New", "A1: 30\nB1: 400")], &[("Top", "New!$B$1")]);
+    let sheets = &[("New", "A1: 30\nB1: 400")];
+    let names = &[("Top", "New!$B$1")];
     open(Fixture { cells: "A1: 2\nA2: 999", sheets, names, ..Fixture::default() })
 }
 

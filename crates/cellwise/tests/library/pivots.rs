@@ -161,7 +161,8 @@ fn data_fields_stand_in_rows_or_columns() {
 
 #[test]
 fn a_report_format_leaves_out_sum_of() {
-    let (options, data) = (r#"autoFormatId="4101""#, r#"<dataField name="Sum of Units" fld="2"/>"#);
+    let options = r#"autoFormatId="4101""#;
+    let data = r#"<dataField name="Sum of Units" fld="2"/>"#;
     assert_eq!(Pivot { options, data, rows: &[], ..BY_REGION }.shown(), "Units | 63");
 }
 

@@ -42,7 +42,8 @@ fn a_run_sees_the_edits_and_the_seed_since_the_last() {
 
 #[test]
 fn many_threads_share_one_calculation() {
-    let (mut book, calls) = (book("A1: 1\nB1: =SLOW()\nC1: =A1*B1"), Arc::new(AtomicUsize::new(0)));
+    let mut book = book("A1: 1\nB1: =SLOW()\nC1: =A1*B1");
+    let calls = Arc::new(AtomicUsize::new(0));
     let counter = Arc::clone(&calls);
     let slow = move |_: &[Array]| {
         counter.fetch_add(1, Ordering::Relaxed);
@@ -120,7 +121,8 @@ fn a_result_that_is_not_computed_is_an_error_unless_allowed() {
 
 #[test]
 fn a_stopped_run_can_be_tried_again() {
-    let (mut book, stop) = (book("A1: 1"), Arc::new(AtomicBool::new(true)));
+    let mut book = book("A1: 1");
+    let stop = Arc::new(AtomicBool::new(true));
     enter(&mut book, "A2:A2000", "=A1+RAND()*0+1");
     enter(&mut book, "B1", "=REDUCE(A2000,SEQUENCE(20000),LAMBDA(a,b,a+1))");
     let asked = Arc::clone(&stop);

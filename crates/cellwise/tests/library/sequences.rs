@@ -85,7 +85,8 @@ fn contents(book: &mut Workbook) -> Vec<String> {
             let formula = book.formula(&cell).unwrap();
             let range = book.range(&cell).unwrap();
             if formula.is_some() || !range.value(0, 0).is_blank() {
-                let (text, mark) = (range.text(0, 0), range.not_computed().is_some());
+                let text = range.text(0, 0);
+                let mark = range.not_computed().is_some();
                 lines.push(format!("{cell} {formula:?} {text} {mark}"));
             }
         }

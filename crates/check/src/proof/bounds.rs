@@ -1,6 +1,6 @@
 //! What functions and operators can return, given what their arguments can be.
 
-use cellwise_functions::{Function, Kind};
+use cellwise_functions::{Function, Returns};
 use cellwise_syntax::ast::BinaryOp;
 
 use super::values::Values;
@@ -13,12 +13,12 @@ pub type Bounds = Option<(f64, f64)>;
 /// The results of a worksheet function, apart from errors.
 pub fn of_call(function: &Function, args: &[Bounds]) -> Values {
     match function.result {
-        Kind::Number => {
+        Returns::Number => {
             let (low, high) = of_numeric_call(function.name, args).unwrap_or((-NO_LIMIT, NO_LIMIT));
             Values::between(low, high)
         }
-        Kind::Text => Values::texts(),
-        Kind::Bool => Values::logicals(),
+        Returns::Text => Values::texts(),
+        Returns::Bool => Values::logicals(),
         _ => Values::anything(),
     }
 }

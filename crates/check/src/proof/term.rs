@@ -3,7 +3,7 @@
 use cellwise_base::compare::{fold_case, same_text};
 use cellwise_base::{Area, CellError, SheetId, Value};
 use cellwise_engine::model::FormulaKind;
-use cellwise_functions::{Class, Kind};
+use cellwise_functions::{Class, Returns};
 use cellwise_syntax::ast::{
     BinaryOp, Coordinate, Expr, ExprKind, Reference, ReferenceForm, TableRows, UnaryOp,
 };
@@ -237,7 +237,7 @@ impl<'a> Terms<'a> {
                 );
                 arg.is_single || is_range && function.class(position) == Class::Range
             };
-            let gives_one = !matches!(function.result, Kind::Array | Kind::Any);
+            let gives_one = !matches!(function.result, Returns::Array | Returns::Any);
             let bounds: Vec<_> =
                 args.iter().map(|arg| arg.values.bounds().filter(|_| arg.is_single)).collect();
             (

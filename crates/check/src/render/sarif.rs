@@ -42,7 +42,7 @@ pub fn sarif_with_failures(files: &[Checked], failures: &[Failure]) -> String {
         "toolExecutionNotifications": failures.iter().map(notification).collect::<Vec<_>>(),
     });
     let tool = json!({ "driver": driver });
-    let run = Run { tool, invocations: [invocation], results: Streamed(results) };
+    let run = ToolRun { tool, invocations: [invocation], results: Streamed(results) };
     pretty(&Log { schema: SCHEMA, version: "2.1.0", runs: [run] })
 }
 
@@ -51,11 +51,11 @@ struct Log<Results> {
     #[serde(rename = "$schema")]
     schema: &'static str,
     version: &'static str,
-    runs: [Run<Results>; 1],
+    runs: [ToolRun<Results>; 1],
 }
 
 #[derive(Serialize)]
-struct Run<Results> {
+struct ToolRun<Results> {
     tool: Value,
     invocations: [Value; 1],
     results: Results,

@@ -12,8 +12,10 @@ rule! {
 }
 
 fn check(survey: &Survey, report: &mut Report) {
-    for &(area, _) in
-        survey.rectangles.iter().filter(|(area, _)| survey.book.cut().first_in(*area).is_some())
+    for &(area, _) in survey
+        .rectangles
+        .iter()
+        .filter(|(area, _)| survey.book.truncated().first_in(*area).is_some())
     {
         report.add(area, |finding| {
             finding.help("store it as a dynamic array formula; if one value is meant, write `@` or name the cell");

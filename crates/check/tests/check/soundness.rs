@@ -83,7 +83,8 @@ fn formula() -> impl Strategy<Value = String> {
         let inner = prop_oneof![1 => Just("1".to_owned()), 2 => inner];
         (0..6, test(), test(), term(&["A1", "B1"]), vec(inner, 2)).prop_map(
             |(form, first, second, term, results)| {
-                let (yes, no) = (&results[0], &results[1]);
+                let yes = &results[0];
+                let no = &results[1];
                 match form {
                     0 => format!("IFS({first},{yes},{second},{no},TRUE,1)"),
                     1 => format!("SWITCH(TRUE,{first},{yes},{second},{no},1)"),

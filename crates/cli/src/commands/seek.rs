@@ -60,7 +60,8 @@ pub struct Seek {
 impl Seek {
     pub fn run(self) -> Result<Status> {
         let mut book = self.session.open(&self.input)?;
-        let (target, goal) = (&*self.target.0, number(&book, &self.target.1)?);
+        let target = &*self.target.0;
+        let goal = number(&book, &self.target.1)?;
         let bound =
             |text: &Option<String>| text.as_ref().map(|text| number(&book, text)).transpose();
         let mut options = SeekOptions::default();

@@ -82,7 +82,9 @@ impl Editor<'_> {
             if by_rows { (area.rows(), area.cols()) } else { (area.cols(), area.rows()) };
         refuse_any(&[("data", lines > MAX_SERIES + 1)], "a chart has at most 255 series")?;
         let cells = |line: usize, points: std::ops::Range<usize>| {
-            let (line, first, last) = (line as u32, points.start as u32, points.end as u32 - 1);
+            let line = line as u32;
+            let first = points.start as u32;
+            let last = points.end as u32 - 1;
             match by_rows {
                 true => Area {
                     top: area.top + line,

@@ -112,7 +112,8 @@ impl Editor<'_> {
             .collect();
         let mut found =
             there.iter().filter(|(_, it)| name.is_none_or(|name| same_text(&it.name, name)));
-        let (noun, names) = (kind.noun(), there.iter().map(|(_, it)| &*it.name));
+        let noun = kind.noun();
+        let names = there.iter().map(|(_, it)| &*it.name);
         let problem = match (found.next(), found.next(), name) {
             (Some((position, object)), None, _) => {
                 return Ok((area.sheet, *position, object.clone()));

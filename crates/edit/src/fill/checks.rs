@@ -53,7 +53,9 @@ impl Editor<'_> {
             Some((cells, self.book.footprints(&span.formula, cells).into_iter().find(stops_short)?))
         });
         if let Some((cells, read)) = found {
-            let (cells, read, last) = (self.place(cells), self.place(read), data.bottom + 1);
+            let cells = self.place(cells);
+            let read = self.place(read);
+            let last = data.bottom + 1;
             let problem = format!("it reads {read}, but the data now goes on to row {last}");
             self.warnings.push(Warning::new(WarningKind::ShortRange, cells, problem));
         }

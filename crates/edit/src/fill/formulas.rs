@@ -27,7 +27,8 @@ pub fn find(editor: &Editor, list: &List) -> Result<Vec<FormulaColumn>> {
     if list.is_open_ended {
         return Ok(Vec::new());
     }
-    let (book, calculated) = (&*editor.book, calculated(editor, list)?);
+    let book = &*editor.book;
+    let calculated = calculated(editor, list)?;
     let column = |col: u32| {
         let own =
             calculated.get(col.wrapping_sub(list.area.left) as usize).and_then(Option::as_ref);
@@ -47,8 +48,8 @@ pub fn find(editor: &Editor, list: &List) -> Result<Vec<FormulaColumn>> {
         })
     };
     let mut columns: Vec<_> = (list.area.left..=list.area.right).filter_map(column).collect();
-    let (mut block, last_col) =
-        (list.area, book.used(list.area.sheet).map_or(0, |used| used.right));
+    let mut block = list.area;
+    let last_col = book.used(list.area.sheet).map_or(0, |used| used.right);
     for col in (list.area.right + 1..=last_col).chain((0..list.area.left).rev()) {
         if let Some(beside) = column(col)
             .filter(|beside| beside.copies.is_some_and(|run| belongs(book, list, block, run)))
@@ -183,7 +184,8 @@ impl FormulaColumn {
     /// the list is no gap.
     fn gaps(&self, book: &Book, list: &List, rows: Area) -> Vec<Area> {
         let mut top = rows.top.max(list.area.top + u32::from(self.has_opening));
-        let (column, mut gaps) = (Area { left: self.col, right: self.col, ..rows }, Vec::new());
+        let column = Area { left: self.col, right: self.col, ..rows };
+        let mut gaps = Vec::new();
         let taken = book
             .model()
             .sheet(rows.sheet)

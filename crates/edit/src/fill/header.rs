@@ -67,6 +67,7 @@ fn known(own: &[String], names: &[String]) -> usize {
 
 /// Headings are often wrapped or padded, so spaces count for little.
 pub fn same_name(one: &str, other: &str) -> bool {
-    let (mut one, mut other) = (one.split_whitespace(), other.split_whitespace());
+    let mut one = one.split_whitespace();
+    let mut other = other.split_whitespace();
     one.all(|word| other.next().is_some_and(|its| same_text(word, its))) && other.next().is_none()
 }

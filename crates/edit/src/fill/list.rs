@@ -22,7 +22,8 @@ impl List {
     /// The list, and how the frame's header relates to it.
     pub fn find(book: &mut Book, area: Area, frame: &Frame) -> Result<(Self, Header)> {
         if let Some(table) = book.model().tables.iter().find(|table| stands_for(area, table)) {
-            let (area, names) = (table.body(), table.columns.clone());
+            let area = table.body();
+            let names = table.columns.clone();
             let header = Header::of_table(frame, &names);
             return Ok((
                 Self { area, table: Some(table.clone()), names, is_open_ended: false },
@@ -33,8 +34,8 @@ impl List {
         let area = if is_open_ended { Area { right: MAX_COLS - 1, ..area } } else { area };
         let mut names_in =
             |row| headings(book, Area { top: row, bottom: row, ..area }, is_open_ended);
-        let (own, above) =
-            (names_in(area.top), area.top.checked_sub(1).map(names_in).unwrap_or_default());
+        let own = names_in(area.top);
+        let above = area.top.checked_sub(1).map(names_in).unwrap_or_default();
         cellwise_engine::read::fail_if_stopped(book)?;
         // A range may be given with its header.
         let (area, names) = if Header::is_all_in(frame, &own) && (is_open_ended || area.rows() > 1)

@@ -19,7 +19,8 @@ pub fn make(book: &Book, list: &List, formulas: &[FormulaColumn], rows: u32) -> 
         .flat_map(|table| [table.left, table.right])
         .chain(formulas.iter().map(|column| column.col));
     let block = cols.map(|col| list.column(col)).fold(list.area, Area::hull);
-    let (whole, narrow) = (Move::resize(block, rows, true), Move::resize(block, rows, false));
+    let whole = Move::resize(block, rows, true);
+    let narrow = Move::resize(block, rows, false);
 
     let everywhere = Area::whole_sheet(block.sheet);
     let pivots = model.pivots.iter().map(|pivot| pivot.area);

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::stack::{is_stack_spent, with_stack};
 use super::{CALL_WORK, Evaluator, PLACEHOLDER};
 use crate::manual::service_prefix;
-use crate::program::{Definition, Kind, NameId, Node, UNKNOWN, Variables};
+use crate::program::{Definition, NameId, Node, NodeKind, UNKNOWN, Variables};
 
 /// How deep lambdas and defined names may call each other. Excel stops at about 5,500.
 pub const MAX_CALL_DEPTH: u32 = 10_000;
@@ -133,10 +133,10 @@ impl Evaluator<'_> {
     pub(super) fn invoke(&self, callee: &Node, args: &[Node], scope: &Scope) -> Operand {
         // A lambda that is called by its name, or where it is written, needs no closure.
         let (code, outer) = match callee.kind {
-            Kind::Name(id) => (self.formula_of(id), Scope::EMPTY),
+            NodeKind::Name(id) => (self.formula_of(id), Scope::EMPTY),
             _ => (callee, scope),
         };
-        if let Kind::Lambda(definition) = &code.kind {
+        if let NodeKind::Lambda(definition) = &code.kind {
             return self.with_operands(args, scope, |args| self.apply(definition, outer, args));
         }
         match self.operand(callee, scope) {

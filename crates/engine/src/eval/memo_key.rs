@@ -8,7 +8,7 @@ use cellwise_functions::{Class, Operand};
 use smallvec::SmallVec;
 
 use super::{Evaluator, Scope, Scratch};
-use crate::program::{Kind, NameId, Node};
+use crate::program::{NameId, Node, NodeKind};
 
 /// An array of up to this many values is known by them, and a larger one by its identity.
 const MAX_SPELLED: usize = 16;
@@ -103,17 +103,19 @@ impl Evaluator<'_> {
 impl Speller<'_, '_> {
     fn node(&mut self, node: &Node, usage: Use) -> Option<()> {
         match &node.kind {
-            Kind::Memo(inner) => self.structure(inner),
-            Kind::Variable(depth) if *depth >= self.declared => {
+            NodeKind::Memo(inner) => self.structure(inner),
+            NodeKind::Variable(depth) if *depth >= self.declared => {
                 self.key.varies = true;
                 self.operand(self.scope.variable(depth - self.declared), usage)
             }
-            Kind::Area(_) | Kind::Areas(_) | Kind::ThisRow(_) | Kind::Unreachable(_) => {
-                self.evaluated(node, usage)
-            }
-            Kind::Number(_) | Kind::Constant(_) | Kind::Array(_) | Kind::Omitted => {
-                self.operand(&self.evaluator.operand(node, self.scope), usage)
-            }
+            NodeKind::Area(_)
+            | NodeKind::Areas(_)
+            | NodeKind::ThisRow(_)
+            | NodeKind::Unreachable(_) => self.evaluated(node, usage),
+            NodeKind::Number(_)
+            | NodeKind::Constant(_)
+            | NodeKind::Array(_)
+            | NodeKind::Omitted => self.operand(&self.evaluator.operand(node, self.scope), usage),
             _ if self.is_quick(node) => self.evaluated(node, usage),
             _ => self.structure(node),
         }
@@ -130,15 +132,17 @@ impl Speller<'_, '_> {
         let is_quick = |node| self.is_quick(node);
         self.scope.is_scalar(node)
             && match &node.kind {
-                Kind::Number(_) | Kind::Constant(_) | Kind::Omitted => true,
-                Kind::Read(_) | Kind::Area(_) | Kind::ThisRow(_) => true,
-                Kind::Variable(_) => self.declared == 0,
-                Kind::Unary(_, inner) => is_quick(inner),
-                Kind::Arithmetic { first, rest, .. } | Kind::Compare(first, rest) => {
+                NodeKind::Number(_) | NodeKind::Constant(_) | NodeKind::Omitted => true,
+                NodeKind::Read(_) | NodeKind::Area(_) | NodeKind::ThisRow(_) => true,
+                NodeKind::Variable(_) => self.declared == 0,
+                NodeKind::Unary(_, inner) => is_quick(inner),
+                NodeKind::Arithmetic { first, rest, .. } | NodeKind::Compare(first, rest) => {
                     is_quick(first) && rest.iter().all(|(_, operand)| is_quick(operand))
                 }
-                Kind::Concat(parts) => parts.iter().all(is_quick),
-                Kind::Call { function, args } => !function.volatile && args.iter().all(is_quick),
+                NodeKind::Concat(parts) => parts.iter().all(is_quick),
+                NodeKind::Call { function, args } => {
+                    !function.volatile && args.iter().all(is_quick)
+                }
                 _ => false,
             }
     }
@@ -166,29 +170,29 @@ impl Speller<'_, '_> {
     fn structure(&mut self, node: &Node) -> Option<()> {
         self.key.add((b'(', discriminant(&node.kind)));
         match &node.kind {
-            Kind::Memo(inner) | Kind::First(inner) => self.node(inner, Use::AsIs),
-            Kind::Variable(depth) => {
+            NodeKind::Memo(inner) | NodeKind::First(inner) => self.node(inner, Use::AsIs),
+            NodeKind::Variable(depth) => {
                 self.key.add(depth);
                 Some(())
             }
-            Kind::Name(id) => {
+            NodeKind::Name(id) => {
                 self.key.add(id);
                 self.is_fixed(*id).then_some(())
             }
-            Kind::Intersect { inner, explicit } => {
+            NodeKind::Intersect { inner, explicit } => {
                 self.key.add(explicit);
                 self.node(inner, Use::AsIs)
             }
-            Kind::Unary(op, inner) => {
+            NodeKind::Unary(op, inner) => {
                 self.key.add(*op as u8);
                 self.node(inner, Use::AsIs)
             }
-            Kind::Arithmetic { first, rest, .. }
-            | Kind::Compare(first, rest)
-            | Kind::Combine(first, rest) => {
+            NodeKind::Arithmetic { first, rest, .. }
+            | NodeKind::Compare(first, rest)
+            | NodeKind::Combine(first, rest) => {
                 let usage =
-                    if let Kind::Combine(..) = node.kind { Use::AsIs } else { Use::AsValue };
-                let ends_formula = matches!(node.kind, Kind::Arithmetic { last: true, .. });
+                    if let NodeKind::Combine(..) = node.kind { Use::AsIs } else { Use::AsValue };
+                let ends_formula = matches!(node.kind, NodeKind::Arithmetic { last: true, .. });
                 self.key.add((ends_formula, rest.len() as u32));
                 self.node(first, usage)?;
                 rest.iter().try_for_each(|(op, operand)| {
@@ -196,15 +200,15 @@ impl Speller<'_, '_> {
                     self.node(operand, usage)
                 })
             }
-            Kind::Concat(parts) => self.nodes(parts, Use::AsValue),
-            Kind::Call { function, args } => {
+            NodeKind::Concat(parts) => self.nodes(parts, Use::AsValue),
+            NodeKind::Call { function, args } => {
                 self.key.add((std::ptr::from_ref(*function).addr(), args.len() as u32));
                 args.iter().enumerate().try_for_each(|(at, arg)| {
                     let is_scalar = function.class(at) == Class::Scalar;
                     self.node(arg, if is_scalar { Use::AsValue } else { Use::AsIs })
                 })
             }
-            Kind::Branches(branches) => {
+            NodeKind::Branches(branches) => {
                 self.nodes(branches.subject.as_slice(), Use::AsValue)?;
                 self.key.add(branches.cases.len() as u32);
                 for (test, result) in &branches.cases {
@@ -213,15 +217,15 @@ impl Speller<'_, '_> {
                 }
                 self.node(&branches.otherwise, Use::AsIs)
             }
-            Kind::Choose(first, rest) | Kind::Invoke(first, rest) => {
+            NodeKind::Choose(first, rest) | NodeKind::Invoke(first, rest) => {
                 self.node(first, Use::AsIs)?;
                 self.nodes(rest, Use::AsIs)
             }
-            Kind::Catch(parts, only) => {
+            NodeKind::Catch(parts, only) => {
                 self.key.add(only);
                 self.nodes(&**parts, Use::AsValue)
             }
-            Kind::Let(values, body) => {
+            NodeKind::Let(values, body) => {
                 self.key.add(values.len() as u32);
                 for value in values {
                     self.node(value, Use::AsIs)?;
@@ -231,14 +235,14 @@ impl Speller<'_, '_> {
                 self.declared -= values.len();
                 Some(())
             }
-            Kind::Lambda(definition) => {
+            NodeKind::Lambda(definition) => {
                 self.key.add((definition.parameters, definition.required));
                 self.declared += definition.parameters;
                 self.node(&definition.body, Use::AsIs)?;
                 self.declared -= definition.parameters;
                 Some(())
             }
-            Kind::Builtin(function) => {
+            NodeKind::Builtin(function) => {
                 self.key.add(std::ptr::from_ref(*function).addr());
                 Some(())
             }

@@ -27,7 +27,7 @@ use cellwise_syntax::ast::UnaryOp;
 use smallvec::SmallVec;
 
 use crate::model::{Formula, FormulaKind};
-use crate::program::{Kind, Node};
+use crate::program::{Node, NodeKind};
 use crate::state::State;
 use crate::structure::Structure;
 use crate::{Strategy, Watch};
@@ -249,52 +249,52 @@ impl<'a> Evaluator<'a> {
     /// [`Self::number`] are shortcuts for scalar nodes.
     fn operand(&self, node: &Node, scope: &Scope) -> Operand {
         match &node.kind {
-            Kind::Number(number) => Operand::Value(Value::Number(*number)),
-            Kind::Constant(value) => Operand::Value(value.clone()),
-            Kind::Array(array) => Operand::Array(Arc::clone(array)),
-            Kind::Omitted => Operand::Omitted,
-            Kind::Read(cell) => Operand::Value(self.read(cell.at(self.at)).clone()),
-            Kind::Area(area) => Operand::Area(area.at(self.at)),
-            Kind::Areas(areas) => Operand::Areas(areas.iter().map(|a| a.at(self.at)).collect()),
-            Kind::Unreachable(area) => self.if_cached(area.at(self.at)),
-            Kind::ThisRow(columns) => self.this_row(*columns),
-            Kind::Name(id) => self.name(*id),
-            Kind::Variable(depth) => scope.variable(*depth).clone(),
-            Kind::Memo(inner) => self.memoized(inner, scope),
-            Kind::Probe(probe) => self.probed(probe, scope),
-            Kind::Padded(inner) => self.padded(self.operand(inner, scope)),
-            Kind::First(inner) => {
+            NodeKind::Number(number) => Operand::Value(Value::Number(*number)),
+            NodeKind::Constant(value) => Operand::Value(value.clone()),
+            NodeKind::Array(array) => Operand::Array(Arc::clone(array)),
+            NodeKind::Omitted => Operand::Omitted,
+            NodeKind::Read(cell) => Operand::Value(self.read(cell.at(self.at)).clone()),
+            NodeKind::Area(area) => Operand::Area(area.at(self.at)),
+            NodeKind::Areas(areas) => Operand::Areas(areas.iter().map(|a| a.at(self.at)).collect()),
+            NodeKind::Unreachable(area) => self.if_cached(area.at(self.at)),
+            NodeKind::ThisRow(columns) => self.this_row(*columns),
+            NodeKind::Name(id) => self.name(*id),
+            NodeKind::Variable(depth) => scope.variable(*depth).clone(),
+            NodeKind::Memo(inner) => self.memoized(inner, scope),
+            NodeKind::Probe(probe) => self.probed(probe, scope),
+            NodeKind::Padded(inner) => self.padded(self.operand(inner, scope)),
+            NodeKind::First(inner) => {
                 let operand = self.operand(inner, scope);
                 if operand.is_plural() {
                     self.note_truncation();
                 }
                 self.first(operand).into()
             }
-            Kind::Intersect { inner, explicit } => {
+            NodeKind::Intersect { inner, explicit } => {
                 self.intersect(self.operand(inner, scope), *explicit)
             }
-            Kind::Arithmetic { .. } | Kind::Concat(_) | Kind::Compare(..)
+            NodeKind::Arithmetic { .. } | NodeKind::Concat(_) | NodeKind::Compare(..)
                 if self.is_typed(node, scope) =>
             {
                 Operand::Value(self.value(node, scope))
             }
-            Kind::Unary(op, inner) => self.unary(*op, self.operand(inner, scope)),
-            Kind::Arithmetic { first, rest, last } => self.fold(first, rest, *last, scope),
-            Kind::Compare(first, rest) => self.fold(first, rest, false, scope),
-            Kind::Concat(parts) => self.concat_operands(parts, scope),
-            Kind::Combine(first, rest) => self.combine(first, rest, scope),
-            Kind::Call { function, args } => {
+            NodeKind::Unary(op, inner) => self.unary(*op, self.operand(inner, scope)),
+            NodeKind::Arithmetic { first, rest, last } => self.fold(first, rest, *last, scope),
+            NodeKind::Compare(first, rest) => self.fold(first, rest, false, scope),
+            NodeKind::Concat(parts) => self.concat_operands(parts, scope),
+            NodeKind::Combine(first, rest) => self.combine(first, rest, scope),
+            NodeKind::Call { function, args } => {
                 self.call_function(function, args, self.is_typed(node, scope), scope)
             }
-            Kind::Foreign(name, args) => self.call_foreign(name, args, scope),
-            Kind::Branches(branches) => self.branches(branches, scope),
-            Kind::Choose(index, choices) => self.choose(index, choices, scope),
-            Kind::Catch(parts, only) => self.catch(parts, *only, scope),
-            Kind::Let(values, body) => self.let_form(values, body, scope),
-            Kind::Lambda(definition) => lambda::closure(definition, scope),
-            Kind::Builtin(function) => lambda::builtin(function),
-            Kind::Invoke(callee, args) => self.invoke(callee, args, scope),
-            Kind::GiveUp(cause) => self.give_up((**cause).clone()).into(),
+            NodeKind::Foreign(name, args) => self.call_foreign(name, args, scope),
+            NodeKind::Branches(branches) => self.branches(branches, scope),
+            NodeKind::Choose(index, choices) => self.choose(index, choices, scope),
+            NodeKind::Catch(parts, only) => self.catch(parts, *only, scope),
+            NodeKind::Let(values, body) => self.let_form(values, body, scope),
+            NodeKind::Lambda(definition) => lambda::closure(definition, scope),
+            NodeKind::Builtin(function) => lambda::builtin(function),
+            NodeKind::Invoke(callee, args) => self.invoke(callee, args, scope),
+            NodeKind::GiveUp(cause) => self.give_up((**cause).clone()).into(),
         }
     }
 
@@ -302,7 +302,7 @@ impl<'a> Evaluator<'a> {
     #[inline(always)]
     fn value(&self, node: &Node, scope: &Scope) -> Value {
         match &node.kind {
-            Kind::Arithmetic { first, rest, last } => {
+            NodeKind::Arithmetic { first, rest, last } => {
                 let Outcome(number, error) = self.arithmetic(first, rest, *last, scope);
                 error.map_or(Value::Number(number), Value::Error)
             }
@@ -312,11 +312,11 @@ impl<'a> Evaluator<'a> {
 
     fn other_value(&self, node: &Node, scope: &Scope) -> Value {
         match &node.kind {
-            Kind::Number(number) => Value::Number(*number),
-            Kind::Read(cell) => self.read(cell.at(self.at)).clone(),
-            Kind::Variable(depth) => self.single(scope.variable(*depth)).clone(),
-            Kind::Concat(parts) => self.concat_values(parts, scope),
-            Kind::Compare(first, rest) => self.compare_values(first, rest, scope).into(),
+            NodeKind::Number(number) => Value::Number(*number),
+            NodeKind::Read(cell) => self.read(cell.at(self.at)).clone(),
+            NodeKind::Variable(depth) => self.single(scope.variable(*depth)).clone(),
+            NodeKind::Concat(parts) => self.concat_values(parts, scope),
+            NodeKind::Compare(first, rest) => self.compare_values(first, rest, scope).into(),
             _ => self.first(self.operand(node, scope)),
         }
     }
@@ -325,7 +325,7 @@ impl<'a> Evaluator<'a> {
     #[inline]
     fn truth(&self, node: &Node, scope: &Scope) -> Result<bool, CellError> {
         match &node.kind {
-            Kind::Compare(first, rest) => self.compare_values(first, rest, scope),
+            NodeKind::Compare(first, rest) => self.compare_values(first, rest, scope),
             _ => self.value(node, scope).to_bool(),
         }
     }
@@ -334,23 +334,25 @@ impl<'a> Evaluator<'a> {
     #[inline(always)]
     fn number(&self, node: &Node, scope: &Scope) -> Outcome {
         match &node.kind {
-            Kind::Number(number) => Outcome(*number, None),
-            Kind::Read(cell) => match self.read(cell.at(self.at)) {
+            NodeKind::Number(number) => Outcome(*number, None),
+            NodeKind::Read(cell) => match self.read(cell.at(self.at)) {
                 Value::Number(number) => Outcome(*number, None),
                 other => self.to_number(other).into(),
             },
-            Kind::Arithmetic { first, rest, last } => self.arithmetic(first, rest, *last, scope),
+            NodeKind::Arithmetic { first, rest, last } => {
+                self.arithmetic(first, rest, *last, scope)
+            }
             _ => self.other_number(node, scope),
         }
     }
 
     fn other_number(&self, node: &Node, scope: &Scope) -> Outcome {
         match &node.kind {
-            Kind::Unary(UnaryOp::Negate, inner) => {
+            NodeKind::Unary(UnaryOp::Negate, inner) => {
                 let Outcome(number, error) = self.number(inner, scope);
                 Outcome(0.0 - number, error)
             }
-            Kind::Variable(depth) => self.to_number(self.single(scope.variable(*depth))).into(),
+            NodeKind::Variable(depth) => self.to_number(self.single(scope.variable(*depth))).into(),
             _ => self.to_number(&self.value(node, scope)).into(),
         }
     }

@@ -216,7 +216,8 @@ impl<'a> Inquiry<'a> {
         if evaluator.take_notes().is_some_and(|notes| notes.cause.is_some()) {
             return None;
         }
-        let (area, values) = (formula.kind().area_from(cell), computed.grid());
+        let area = formula.kind().area_from(cell);
+        let values = computed.grid();
         let stored = |row: u32, col: u32| {
             let value = values.broadcast((row - area.top) as usize, (col - area.left) as usize);
             self.structure.as_stored(Cell::new(area.sheet, row, col), value.clone().or_zero())

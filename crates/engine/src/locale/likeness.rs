@@ -103,7 +103,8 @@ fn names_of(locale: Locale) -> Vec<&'static str> {
 
 /// A text without those of the names that stand as whole words in it, and those names.
 fn without(text: &str, names: &[&'static str]) -> (String, Vec<&'static str>) {
-    let (mut kept, mut found) = (String::new(), Vec::new());
+    let mut kept = String::new();
+    let mut found = Vec::new();
     let mut rest = text;
     while let Some(next) = rest.chars().next() {
         let is_next = |name: &&&str| {

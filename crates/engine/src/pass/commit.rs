@@ -20,7 +20,7 @@ impl Pass<'_> {
             && self.log.is_none()
             && !self.structure.model.settings.precision_as_displayed
             && self.state.marks.first_in(cells).is_none()
-            && self.state.cut.first_in(cells).is_none()
+            && self.state.truncated.first_in(cells).is_none()
     }
 
     #[inline(always)]
@@ -47,7 +47,7 @@ impl Pass<'_> {
         };
         self.commit_marked(cell, formula, &computed, mark);
         if notes.truncated {
-            self.state.cut.insert(cell.into());
+            self.state.truncated.insert(cell.into());
         }
     }
 
@@ -66,7 +66,7 @@ impl Pass<'_> {
             log.push(anchor);
         }
         self.state.marks.remove(anchor);
-        self.state.cut.remove_cell(anchor);
+        self.state.truncated.remove_cell(anchor);
         if !formula.kind().is_dynamic() {
             return self.store(self.state.spills.area(anchor), values, mark);
         }

@@ -32,7 +32,8 @@ impl<'a> Pass<'a> {
 
     /// The cells keep their saved values together or not at all.
     fn refuse(&mut self, members: &[Cell]) {
-        let (members, cause) = (self.with_formulas(members), Arc::new(Cause::Cycle));
+        let members = self.with_formulas(members);
+        let cause = Arc::new(Cause::Cycle);
         for &(cell, formula) in &members {
             self.commit_not_computed(cell, formula, self.saved(cell, formula), Arc::clone(&cause));
         }

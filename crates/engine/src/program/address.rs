@@ -2,7 +2,7 @@
 
 use cellwise_syntax::ast::{BinaryOp, Expr, ExprKind, UnaryOp};
 
-use super::{Binder, Kind, Mode, Node};
+use super::{Binder, Mode, Node, NodeKind};
 
 /// A chain of names longer than this goes round in a circle.
 const MAX_NAMES: u32 = 64;
@@ -18,15 +18,15 @@ impl Binder<'_> {
     /// Excel follows no name that a function such as `OFFSET` computes, and no closed workbook.
     fn is_spelled_out(&self, node: &Node, names_left: u32) -> bool {
         match &node.kind {
-            Kind::Area(_) | Kind::ThisRow(_) | Kind::Unreachable(_) => true,
-            Kind::Name(id) if names_left > 0 => {
+            NodeKind::Area(_) | NodeKind::ThisRow(_) | NodeKind::Unreachable(_) => true,
+            NodeKind::Name(id) if names_left > 0 => {
                 let definition = &self.catalog.bound(self.model, *id).program.root;
                 self.is_spelled_out(definition, names_left - 1)
             }
-            Kind::Unary(UnaryOp::Spill, inner) | Kind::Memo(inner) => {
+            NodeKind::Unary(UnaryOp::Spill, inner) | NodeKind::Memo(inner) => {
                 self.is_spelled_out(inner, names_left)
             }
-            Kind::Combine(first, rest) => {
+            NodeKind::Combine(first, rest) => {
                 let is_spelled_out = |end| self.is_spelled_out(end, names_left / 2);
                 is_spelled_out(first) && rest.iter().all(|(_, end)| is_spelled_out(end))
             }

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::catalog::{BookId, BoundName};
 use super::memo::{Contents, VariableNotes};
-use super::{Catalog, Kind, NameId, Node, Probes, Program, RelativeArea, Traits};
+use super::{Catalog, NameId, Node, NodeKind, Probes, Program, RelativeArea, Traits};
 use crate::model::{Model, Name};
 
 /// What a range does where one value is wanted.
@@ -119,7 +119,8 @@ impl<'a> Binder<'a> {
             Mode::Intersecting => self.single(expr, mode),
             _ => self.bind(expr, mode),
         };
-        if let (ExprKind::Chain(..), Kind::Arithmetic { last, .. }) = (&expr.kind, root.unwrapped())
+        if let (ExprKind::Chain(..), NodeKind::Arithmetic { last, .. }) =
+            (&expr.kind, root.unwrapped())
         {
             *last = true;
         }
@@ -168,14 +169,14 @@ impl<'a> Binder<'a> {
     fn bind_part(&mut self, expr: &Expr, mode: Mode) -> Node {
         let kind = match &expr.kind {
             ExprKind::Number(number) => match Value::from(*number) {
-                Value::Number(number) => return Node::from(Kind::Number(number)),
-                overflow => Kind::Constant(overflow),
+                Value::Number(number) => return Node::from(NodeKind::Number(number)),
+                overflow => NodeKind::Constant(overflow),
             },
-            ExprKind::Text(text) => Kind::Constant(text.as_ref().into()),
-            ExprKind::Bool(truth) => Kind::Constant((*truth).into()),
-            ExprKind::Error(error) => Kind::Constant((*error).into()),
-            ExprKind::Array(array) => Kind::Array(Arc::new((**array).clone())),
-            ExprKind::Omitted => Kind::Omitted,
+            ExprKind::Text(text) => NodeKind::Constant(text.as_ref().into()),
+            ExprKind::Bool(truth) => NodeKind::Constant((*truth).into()),
+            ExprKind::Error(error) => NodeKind::Constant((*error).into()),
+            ExprKind::Array(array) => NodeKind::Array(Arc::new((**array).clone())),
+            ExprKind::Omitted => NodeKind::Omitted,
             ExprKind::Paren(inner) => return self.bind(inner, mode),
             ExprKind::Reference(qualifier, reference) => {
                 return self.reference(qualifier.as_deref(), *reference);
@@ -194,7 +195,9 @@ impl<'a> Binder<'a> {
     pub(super) fn single(&mut self, expr: &Expr, mode: Mode) -> Node {
         let node = self.bind(expr, mode);
         match &node.kind {
-            Kind::Area(area) if let Some(cell) = area.as_cell() => Node::from(Kind::Read(cell)),
+            NodeKind::Area(area) if let Some(cell) = area.as_cell() => {
+                Node::from(NodeKind::Read(cell))
+            }
             _ if node.scalar || mode != Mode::Intersecting => node,
             _ => {
                 self.intersects = true;
@@ -211,19 +214,19 @@ impl<'a> Binder<'a> {
     fn unary(&mut self, op: UnaryOp, inner: &Expr, mode: Mode) -> Node {
         match op {
             // It changes nothing, not even text, but what it gives is no longer a reference.
-            UnaryOp::Plus => Kind::Unary(op, Box::new(self.single(inner, mode))),
+            UnaryOp::Plus => NodeKind::Unary(op, Box::new(self.single(inner, mode))),
             UnaryOp::Negate if let ExprKind::Number(number) = inner.kind => {
                 return self.bind(&Expr { kind: ExprKind::Number(-number), span: 0..0 }, mode);
             }
             UnaryOp::Negate | UnaryOp::Percent => {
-                Kind::Unary(op, Box::new(self.single(inner, mode)))
+                NodeKind::Unary(op, Box::new(self.single(inner, mode)))
             }
             _ => {
                 self.traits.may_be_misspelled = true;
                 let inner = Box::new(self.bind(inner, mode));
                 match op {
-                    UnaryOp::Single => Kind::Intersect { inner, explicit: true },
-                    _ => Kind::Unary(op, inner),
+                    UnaryOp::Single => NodeKind::Intersect { inner, explicit: true },
+                    _ => NodeKind::Unary(op, inner),
                 }
             }
         }
@@ -235,7 +238,7 @@ impl<'a> Binder<'a> {
         let op = rest.first().map_or(Add, |(op, _)| *op);
         if op == Concat {
             let parts = std::iter::once(first).chain(rest.iter().map(|(_, part)| part));
-            return Kind::Concat(parts.map(|part| self.single(part, mode)).collect()).into();
+            return NodeKind::Concat(parts.map(|part| self.single(part, mode)).collect()).into();
         }
         let operand = if op.joins_references() { Self::bind } else { Self::single };
         let first = Box::new(operand(self, first, mode));
@@ -243,11 +246,11 @@ impl<'a> Binder<'a> {
         // `A1:INDEX(C:C,5)` covers cells that neither end names.
         self.traits.reads_unknown |= op == Range;
         match op {
-            Range | Intersect | Union => Kind::Combine(first, rest).into(),
+            Range | Intersect | Union => NodeKind::Combine(first, rest).into(),
             Power | Multiply | Divide | Add | Subtract => {
-                Node::from(Kind::Arithmetic { first, rest, last: false })
+                Node::from(NodeKind::Arithmetic { first, rest, last: false })
             }
-            _ => Kind::Compare(first, rest).into(),
+            _ => NodeKind::Compare(first, rest).into(),
         }
     }
 }
@@ -255,10 +258,10 @@ impl<'a> Binder<'a> {
 /// A probe reports the cell that is left of a range.
 fn intersected(node: Node) -> Node {
     match node.kind {
-        Kind::Probe(mut probe) => {
+        NodeKind::Probe(mut probe) => {
             probe.inner = intersected(probe.inner);
-            Kind::Probe(probe).into()
+            NodeKind::Probe(probe).into()
         }
-        _ => Kind::Intersect { inner: Box::new(node), explicit: false }.into(),
+        _ => NodeKind::Intersect { inner: Box::new(node), explicit: false }.into(),
     }
 }

@@ -3,7 +3,7 @@
 use cellwise_functions::{Class, Function};
 use cellwise_syntax::ast::UnaryOp;
 
-use super::{Definition, Kind, Node};
+use super::{Definition, Node, NodeKind};
 
 /// The functions that take a range, and are known to look only at its values and its shape.
 const READ_VALUES: [&str; 16] = [
@@ -43,27 +43,33 @@ fn hides_addresses(node: &Node, is_read: bool, declared: usize, parameters: usiz
     let read = |node: &Node| used(node, true);
     let passed_on = |node: &Node| used(node, is_read);
     match &node.kind {
-        Kind::Variable(depth) => is_read || !(declared..declared + parameters).contains(depth),
-        Kind::Number(_) | Kind::Constant(_) | Kind::Array(_) | Kind::Omitted => true,
-        Kind::Read(_) | Kind::Area(_) | Kind::Areas(_) | Kind::ThisRow(_) | Kind::Name(_) => true,
-        Kind::Memo(inner) => passed_on(inner),
-        Kind::Unary(UnaryOp::Plus | UnaryOp::Negate | UnaryOp::Percent, inner) => read(inner),
-        Kind::Unary(_, inner) | Kind::Intersect { inner, .. } => used(inner, false),
-        Kind::Arithmetic { first, rest, .. } | Kind::Compare(first, rest) => {
+        NodeKind::Variable(depth) => is_read || !(declared..declared + parameters).contains(depth),
+        NodeKind::Number(_) | NodeKind::Constant(_) | NodeKind::Array(_) | NodeKind::Omitted => {
+            true
+        }
+        NodeKind::Read(_)
+        | NodeKind::Area(_)
+        | NodeKind::Areas(_)
+        | NodeKind::ThisRow(_)
+        | NodeKind::Name(_) => true,
+        NodeKind::Memo(inner) => passed_on(inner),
+        NodeKind::Unary(UnaryOp::Plus | UnaryOp::Negate | UnaryOp::Percent, inner) => read(inner),
+        NodeKind::Unary(_, inner) | NodeKind::Intersect { inner, .. } => used(inner, false),
+        NodeKind::Arithmetic { first, rest, .. } | NodeKind::Compare(first, rest) => {
             read(first) && rest.iter().all(|(_, operand)| read(operand))
         }
-        Kind::Concat(parts) => parts.iter().all(read),
-        Kind::Catch(parts, _) => parts.iter().all(passed_on),
-        Kind::Choose(index, choices) => read(index) && choices.iter().all(passed_on),
-        Kind::Branches(branches) => {
+        NodeKind::Concat(parts) => parts.iter().all(read),
+        NodeKind::Catch(parts, _) => parts.iter().all(passed_on),
+        NodeKind::Choose(index, choices) => read(index) && choices.iter().all(passed_on),
+        NodeKind::Branches(branches) => {
             branches.subject.iter().all(read)
                 && branches.cases.iter().all(|(test, result)| read(test) && passed_on(result))
                 && passed_on(&branches.otherwise)
         }
-        Kind::Call { function, args } => args.iter().enumerate().all(|(at, arg)| {
+        NodeKind::Call { function, args } => args.iter().enumerate().all(|(at, arg)| {
             used(arg, function.class(at) != Class::Range || reads_values(function))
         }),
-        Kind::Let(values, body) => {
+        NodeKind::Let(values, body) => {
             let mut values_with_depth = values.iter().zip(declared..);
             values_with_depth.all(|(value, depth)| hides_addresses(value, false, depth, parameters))
                 && hides_addresses(body, is_read, declared + values.len(), parameters)

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use cellwise_base::{CellError, Value};
-use cellwise_functions::{Class, Function, Kind as Returns};
+use cellwise_functions::{Class, Function, Returns};
 use cellwise_syntax::ast::{Expr, ExprKind, Identifier};
 
-use super::{Binder, Branches, Definition, Kind, Mode, Node};
+use super::{Binder, Branches, Definition, Mode, Node, NodeKind};
 use crate::manual::{Form, find_form};
 
 const TAKE_LAMBDAS: [&str; 8] =
@@ -35,35 +35,35 @@ impl Binder<'_> {
             }
         }
         match self.find_name(None, name) {
-            Some(callee) => Kind::Invoke(Box::new(callee), self.arguments(args)),
+            Some(callee) => NodeKind::Invoke(Box::new(callee), self.arguments(args)),
             None => self.foreign(name, args),
         }
         .into()
     }
 
     /// A call of anything but a bare name.
-    pub(super) fn invocation(&mut self, callee: &Expr, args: &[Expr]) -> Kind {
+    pub(super) fn invocation(&mut self, callee: &Expr, args: &[Expr]) -> NodeKind {
         match &callee.kind {
             // `[1]!Fee(2)` calls a macro of an add-in.
             ExprKind::Name(Some(qualifier), name) if self.is_of_add_in(qualifier, *name) => {
                 self.foreign(*name, args)
             }
-            _ => Kind::Invoke(Box::new(self.bind(callee, Mode::Array)), self.arguments(args)),
+            _ => NodeKind::Invoke(Box::new(self.bind(callee, Mode::Array)), self.arguments(args)),
         }
     }
 
-    fn foreign(&mut self, name: Identifier, args: &[Expr]) -> Kind {
+    fn foreign(&mut self, name: Identifier, args: &[Expr]) -> NodeKind {
         self.traits.volatile = true;
         self.traits.is_fleeting = true;
         self.traits.may_be_misspelled |= name.prefix.is_empty();
-        Kind::Foreign(name.name.to_uppercase().into(), self.arguments(args))
+        NodeKind::Foreign(name.name.to_uppercase().into(), self.arguments(args))
     }
 
     /// A function passed as a value, as in `BYROW(A1:C9,SUM)`.
     pub(super) fn function_by_name(&mut self, name: &str) -> Option<Node> {
         if let Some(function) = cellwise_functions::find(name) {
             self.note_traits(function);
-            return Some(Kind::Builtin(function).into());
+            return Some(NodeKind::Builtin(function).into());
         }
         let call = match find_form(name)?.form {
             Form::If => "IF(ISOMITTED(z),IF(x,y),IF(x,y,z))",
@@ -115,12 +115,12 @@ impl Binder<'_> {
         self.takes_lambdas = outer;
         self.traits.reads_unknown |= stretches_a_range(function, &args);
         let takes_a_range = args.iter().any(|arg| !arg.scalar);
-        let call = Kind::Call { function, args }.into();
+        let call = NodeKind::Call { function, args }.into();
         // In a plain formula `SUM(ROW(A1:A3))` is 1.
         if mode == Mode::Intersecting && takes_a_range && matches!(function.name, "ROW" | "COLUMN")
         {
             self.intersects = true;
-            return Kind::First(Box::new(call)).into();
+            return NodeKind::First(Box::new(call)).into();
         }
         call
     }
@@ -139,15 +139,15 @@ impl Binder<'_> {
             return node;
         }
         self.intersects = true;
-        Kind::First(Box::new(node)).into()
+        NodeKind::First(Box::new(node)).into()
     }
 
     /// Nothing, if the form cannot take those arguments.
-    fn form(&mut self, form: Form, args: &[Expr], mode: Mode) -> Option<Kind> {
+    fn form(&mut self, form: Form, args: &[Expr], mode: Mode) -> Option<NodeKind> {
         let test_mode = if mode == Mode::Forced { Mode::Intersecting } else { mode };
         Some(match (form, args) {
             (Form::If, [_, _] | [_, _, _]) => {
-                self.branches(None, args, Kind::Constant(false.into()).into(), test_mode, mode)
+                self.branches(None, args, NodeKind::Constant(false.into()).into(), test_mode, mode)
             }
             (Form::Ifs, [_, _, ..]) if args.len().is_multiple_of(2) => {
                 self.branches(None, args, CellError::NA.into(), mode, mode)
@@ -156,11 +156,11 @@ impl Binder<'_> {
                 let subject = self.single(subject, mode);
                 self.branches(Some(subject), cases, CellError::NA.into(), mode, mode)
             }
-            (Form::Choose, [index, choices @ ..]) if !choices.is_empty() => Kind::Choose(
+            (Form::Choose, [index, choices @ ..]) if !choices.is_empty() => NodeKind::Choose(
                 Box::new(self.single(index, test_mode)),
                 choices.iter().map(|choice| self.result(choice, mode)).collect(),
             ),
-            (Form::IfError | Form::IfNa, [value, fallback]) => Kind::Catch(
+            (Form::IfError | Form::IfNa, [value, fallback]) => NodeKind::Catch(
                 Box::new([self.single(value, mode), self.single(fallback, mode)]),
                 (form == Form::IfNa).then_some(CellError::NA),
             ),
@@ -182,34 +182,34 @@ impl Binder<'_> {
         otherwise: Node,
         test_mode: Mode,
         mode: Mode,
-    ) -> Kind {
+    ) -> NodeKind {
         let (pairs, last) = args.as_chunks();
         let cases = (pairs.iter())
             .map(|[test, result]| (self.single(test, test_mode), self.result(result, mode)))
             .collect();
         let otherwise = last.first().map_or(otherwise, |last| self.result(last, mode));
-        Kind::Branches(Box::new(Branches { subject, cases, otherwise }))
+        NodeKind::Branches(Box::new(Branches { subject, cases, otherwise }))
     }
 
     /// A result that is left empty is a blank: `IF(TRUE,)` equals both 0 and "".
     fn result(&mut self, expr: &Expr, mode: Mode) -> Node {
         match expr.kind {
-            ExprKind::Omitted => self.probe(expr, Kind::Constant(Value::Blank).into(), false),
+            ExprKind::Omitted => self.probe(expr, NodeKind::Constant(Value::Blank).into(), false),
             _ => self.bind(expr, mode),
         }
     }
 
-    fn let_form(&mut self, pairs: &[Expr], body: &Expr) -> Option<Kind> {
+    fn let_form(&mut self, pairs: &[Expr], body: &Expr) -> Option<NodeKind> {
         let mut values = Vec::new();
         for [name, value] in pairs.as_chunks().0 {
             let before = self.contents;
             values.push(self.bind(value, Mode::Array));
             self.declare(name, self.contents.has_large_since(before))?;
         }
-        Some(Kind::Let(values.into(), Box::new(self.bind(body, Mode::Array))))
+        Some(NodeKind::Let(values.into(), Box::new(self.bind(body, Mode::Array))))
     }
 
-    fn lambda(&mut self, parameters: &[Expr], body: &Expr) -> Option<Kind> {
+    fn lambda(&mut self, parameters: &[Expr], body: &Expr) -> Option<NodeKind> {
         self.variable_notes.first_own = self.variables.len();
         let mut required = 0;
         for (position, parameter) in parameters.iter().enumerate() {
@@ -218,7 +218,11 @@ impl Binder<'_> {
             }
         }
         let body = self.root(body, Mode::Array);
-        Some(Kind::Lambda(Arc::new(Definition { parameters: parameters.len(), required, body })))
+        Some(NodeKind::Lambda(Arc::new(Definition {
+            parameters: parameters.len(),
+            required,
+            body,
+        })))
     }
 
     fn declare<'e>(&mut self, variable: &Expr<'e>, is_large: bool) -> Option<Identifier<'e>> {
@@ -257,8 +261,8 @@ fn stretches_a_range(function: &Function, args: &[Node]) -> bool {
         _ => return false,
     };
     match (keys, values) {
-        (Kind::Area(keys), Kind::Area(values)) => !keys.same_shape(*values),
-        (_, Kind::Array(_)) => false,
+        (NodeKind::Area(keys), NodeKind::Area(values)) => !keys.same_shape(*values),
+        (_, NodeKind::Array(_)) => false,
         _ => true,
     }
 }

@@ -1,9 +1,9 @@
 //! Finding the parts of a formula whose results may be worth remembering.
 
-use cellwise_functions::Kind as Returns;
+use cellwise_functions::Returns;
 use cellwise_syntax::ast::UnaryOp;
 
-use super::{Binder, Kind, Node};
+use super::{Binder, Node, NodeKind};
 
 /// Counts of what has been bound so far. The difference across a part tells what is in it.
 #[derive(Clone, Copy, Default)]
@@ -33,7 +33,7 @@ impl Contents {
 }
 
 impl Binder<'_> {
-    /// Wraps a part in [`Kind::Memo`] if it works on large ranges that stay put, gives the same in
+    /// Wraps a part in [`NodeKind::Memo`] if it works on large ranges that stay put, gives the same in
     /// each call of the `LAMBDA` that it is in, or only gains a row in each copy.
     #[inline]
     pub(super) fn memoized(&mut self, node: Node, before: Contents) -> Node {
@@ -45,20 +45,24 @@ impl Binder<'_> {
             true => now.has_large_since(before) || is_loop_invariant,
             false => !node.scalar && node.growing_rows(self.origin).is_some(),
         };
-        if may_repeat && works_on_arrays(&node) { Kind::Memo(Box::new(node)).into() } else { node }
+        if may_repeat && works_on_arrays(&node) {
+            NodeKind::Memo(Box::new(node)).into()
+        } else {
+            node
+        }
     }
 
     #[inline]
     fn count(&mut self, node: &Node) {
         let contents = &mut self.contents;
         match &node.kind {
-            Kind::Area(_) if node.scalar => {}
-            Kind::Area(area) if area.has_fixed_rows() => {
+            NodeKind::Area(_) if node.scalar => {}
+            NodeKind::Area(area) if area.has_fixed_rows() => {
                 contents.large += u32::from(area.is_large(self.origin));
             }
-            Kind::Area(_) => contents.moving += 1,
-            Kind::Name(_) | Kind::Unary(UnaryOp::Spill, _) => contents.large += 1,
-            Kind::Variable(depth) => {
+            NodeKind::Area(_) => contents.moving += 1,
+            NodeKind::Name(_) | NodeKind::Unary(UnaryOp::Spill, _) => contents.large += 1,
+            NodeKind::Variable(depth) => {
                 let position = self.variables.len() - 1 - depth;
                 contents.large += u32::from(self.variable_notes.are_large[position]);
                 match position < self.variable_notes.first_own {
@@ -66,7 +70,7 @@ impl Binder<'_> {
                     false => contents.own_variables += 1,
                 }
             }
-            Kind::Call { .. } => contents.large += u32::from(generates_constants(node)),
+            NodeKind::Call { .. } => contents.large += u32::from(generates_constants(node)),
             _ => {}
         }
     }
@@ -74,19 +78,20 @@ impl Binder<'_> {
 
 /// Whether it is a call such as `SEQUENCE(1000)`.
 fn generates_constants(node: &Node) -> bool {
-    let Kind::Call { function, args } = &node.kind else { return false };
-    function.result == Returns::Array && args.iter().all(|arg| matches!(arg.kind, Kind::Number(_)))
+    let NodeKind::Call { function, args } = &node.kind else { return false };
+    function.result == Returns::Array
+        && args.iter().all(|arg| matches!(arg.kind, NodeKind::Number(_)))
 }
 
 fn works_on_arrays(node: &Node) -> bool {
     match &node.kind {
-        Kind::Call { function, args } => {
+        NodeKind::Call { function, args } => {
             !function.volatile && (!node.scalar || args.iter().any(|arg| !arg.scalar))
         }
-        Kind::Unary(op, _) => *op != UnaryOp::Spill && !node.scalar,
-        Kind::Arithmetic { .. } | Kind::Concat(_) | Kind::Compare(..) => !node.scalar,
-        Kind::Branches(_) | Kind::Choose(..) | Kind::Catch(..) => !node.scalar,
-        Kind::Invoke(..) => true,
+        NodeKind::Unary(op, _) => *op != UnaryOp::Spill && !node.scalar,
+        NodeKind::Arithmetic { .. } | NodeKind::Concat(_) | NodeKind::Compare(..) => !node.scalar,
+        NodeKind::Branches(_) | NodeKind::Choose(..) | NodeKind::Catch(..) => !node.scalar,
+        NodeKind::Invoke(..) => true,
         _ => false,
     }
 }

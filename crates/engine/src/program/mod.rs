@@ -20,7 +20,7 @@ pub use bind::Flaw;
 pub(crate) use bind::{Binder, Mode};
 pub(crate) use by_value::reads_values;
 pub(crate) use catalog::{Catalog, NameId};
-pub(crate) use node::{Branches, Definition, Kind, Node, UNKNOWN, Variables};
+pub(crate) use node::{Branches, Definition, Node, NodeKind, UNKNOWN, Variables};
 pub use probe::Outcome;
 pub(crate) use probe::{Log, Probe, Probes};
 pub(crate) use relative::RelativeArea;
@@ -71,7 +71,7 @@ impl Program {
             FormulaKind::DataTable { .. } => {
                 // Its inputs reach it through the formulas in its margins.
                 binder.traits.reads_unknown = true;
-                Kind::Omitted.into()
+                NodeKind::Omitted.into()
             }
             FormulaKind::Array { rows, cols } if (rows, cols) != (1, 1) => {
                 let mut root = binder.formula(formula.text(), Mode::Array);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cellwise_base::{Area, Array, CellError, Text, Value};
-use cellwise_functions::{Cause, Class, Function, Kind as Returns};
+use cellwise_functions::{Cause, Class, Function, Returns};
 use cellwise_syntax::ast::{BinaryOp, UnaryOp};
 
 use super::relative::{RelativeArea, RelativeCell};
@@ -11,7 +11,7 @@ use super::{NameId, Probe};
 
 #[derive(Debug)]
 pub(crate) struct Node {
-    pub(crate) kind: Kind,
+    pub(crate) kind: NodeKind,
     /// It always gives one value or a reference to one cell, so it needs no array handling.
     pub(crate) scalar: bool,
     /// It does so wherever none of these variables holds more.
@@ -28,7 +28,7 @@ pub(crate) type Variables = u32;
 pub(crate) const UNKNOWN: Variables = 1 << 31;
 
 #[derive(Debug)]
-pub(crate) enum Kind {
+pub(crate) enum NodeKind {
     Number(f64),
     Constant(Value),
     Array(Arc<Array>),
@@ -110,9 +110,9 @@ pub(crate) struct Definition {
     pub(crate) body: Node,
 }
 
-impl From<Kind> for Node {
+impl From<NodeKind> for Node {
     #[inline(always)]
-    fn from(kind: Kind) -> Self {
+    fn from(kind: NodeKind) -> Self {
         let scalar_unless = kind.scalar_unless();
         Self { kind, scalar: scalar_unless == 0, scalar_unless }
     }
@@ -122,14 +122,14 @@ impl Node {
     /// Adds the operands of an operator, a call or an `IF`.
     pub(crate) fn add_operands_to<'a>(&'a self, nodes: &mut Vec<&'a Self>) {
         match &self.kind {
-            Kind::Unary(_, inner) | Kind::Memo(inner) => nodes.push(inner),
-            Kind::Arithmetic { first, rest, .. } | Kind::Compare(first, rest) => {
+            NodeKind::Unary(_, inner) | NodeKind::Memo(inner) => nodes.push(inner),
+            NodeKind::Arithmetic { first, rest, .. } | NodeKind::Compare(first, rest) => {
                 nodes.push(first);
                 nodes.extend(rest.iter().map(|(_, operand)| operand));
             }
-            Kind::Call { args, .. } | Kind::Concat(args) => nodes.extend(args),
-            Kind::Catch(parts, _) => nodes.extend(&**parts),
-            Kind::Branches(branches) => {
+            NodeKind::Call { args, .. } | NodeKind::Concat(args) => nodes.extend(args),
+            NodeKind::Catch(parts, _) => nodes.extend(&**parts),
+            NodeKind::Branches(branches) => {
                 nodes.extend(branches.cases.iter().flat_map(|(test, result)| [test, result]));
                 nodes.push(&branches.otherwise);
             }
@@ -138,10 +138,10 @@ impl Node {
     }
 
     /// What it does, within the wrappers that change no result.
-    pub(super) fn unwrapped(&mut self) -> &mut Kind {
+    pub(super) fn unwrapped(&mut self) -> &mut NodeKind {
         match &mut self.kind {
-            Kind::Memo(inner) => inner.unwrapped(),
-            Kind::Probe(probe) => probe.inner.unwrapped(),
+            NodeKind::Memo(inner) => inner.unwrapped(),
+            NodeKind::Probe(probe) => probe.inner.unwrapped(),
             kind => kind,
         }
     }
@@ -149,17 +149,17 @@ impl Node {
 
 impl From<CellError> for Node {
     fn from(error: CellError) -> Self {
-        Kind::Constant(error.into()).into()
+        NodeKind::Constant(error.into()).into()
     }
 }
 
 impl From<Cause> for Node {
     fn from(cause: Cause) -> Self {
-        Kind::GiveUp(Box::new(cause)).into()
+        NodeKind::GiveUp(Box::new(cause)).into()
     }
 }
 
-impl Kind {
+impl NodeKind {
     /// Whether it may be an array of references, for each of which a function is called in turn.
     fn may_be_references(&self) -> bool {
         match self {

@@ -3,10 +3,10 @@
 //! Excel evaluates such a formula cell by cell, so past the end of the data `ISERROR` and its kin are
 //! given `#N/A`: `{=IF(ISNA(A1:A2),"",A1:A2)}` over three cells ends in `""`.
 
-use cellwise_functions::{Class, Kind as Returns};
+use cellwise_functions::{Class, Returns};
 use cellwise_syntax::ast::UnaryOp;
 
-use super::{Kind, Node};
+use super::{Node, NodeKind};
 
 /// Pads the arguments of the tests that work element by element towards the formula's result.
 pub(super) fn pad_tested_arrays(node: &mut Node) {
@@ -14,29 +14,29 @@ pub(super) fn pad_tested_arrays(node: &mut Node) {
         return;
     }
     match &mut node.kind {
-        Kind::Probe(probe) => pad_tested_arrays(&mut probe.inner),
-        Kind::Memo(inner) | Kind::Unary(UnaryOp::Plus | UnaryOp::Negate, inner) => {
+        NodeKind::Probe(probe) => pad_tested_arrays(&mut probe.inner),
+        NodeKind::Memo(inner) | NodeKind::Unary(UnaryOp::Plus | UnaryOp::Negate, inner) => {
             pad_tested_arrays(inner);
         }
-        Kind::Arithmetic { first, rest, .. } | Kind::Compare(first, rest) => {
+        NodeKind::Arithmetic { first, rest, .. } | NodeKind::Compare(first, rest) => {
             pad_tested_arrays(first);
             rest.iter_mut().for_each(|(_, operand)| pad_tested_arrays(operand));
         }
-        Kind::Branches(branches) => {
+        NodeKind::Branches(branches) => {
             for (test, result) in &mut branches.cases {
                 pad_tested_arrays(test);
                 pad_tested_arrays(result);
             }
             pad_tested_arrays(&mut branches.otherwise);
         }
-        Kind::Call { function, args } => {
+        NodeKind::Call { function, args } => {
             if let [tested] = &mut **args
                 && function.result == Returns::Bool
                 && function.class(0) == Class::Scalar
             {
                 pad_tested_arrays(tested);
-                let inner = std::mem::replace(tested, Kind::Omitted.into());
-                *tested = Kind::Padded(Box::new(inner)).into();
+                let inner = std::mem::replace(tested, NodeKind::Omitted.into());
+                *tested = NodeKind::Padded(Box::new(inner)).into();
             }
         }
         _ => {}

@@ -11,7 +11,7 @@ use cellwise_functions::Operand;
 use cellwise_syntax::ast::{Expr, ExprKind, UnaryOp};
 use foldhash::HashMap;
 
-use super::{Binder, Kind, Mode, Node};
+use super::{Binder, Mode, Node, NodeKind};
 
 /// What one part of a formula gave.
 #[derive(Clone, Debug)]
@@ -108,7 +108,7 @@ impl Binder<'_> {
         let node = self.bind_unprobed(expr, mode);
         let is_intersection =
             |part: &Expr| matches!(part.kind, ExprKind::Unary(UnaryOp::Single, _));
-        let is_invariant = matches!(node.kind, Kind::Memo(_))
+        let is_invariant = matches!(node.kind, NodeKind::Memo(_))
             && self.reads[earlier_reads..].iter().all(|read| read.has_fixed_rows())
             && self.variables.is_empty()
             && self.names.is_empty()
@@ -121,6 +121,6 @@ impl Binder<'_> {
         let Some(probes) = &self.probes else { return inner };
         let Some(&part) = probes.parts.get(&place_of(expr)) else { return inner };
         let log = Arc::clone(&probes.log);
-        Kind::Probe(Box::new(Probe { inner, part, is_invariant, log })).into()
+        NodeKind::Probe(Box::new(Probe { inner, part, is_invariant, log })).into()
     }
 }

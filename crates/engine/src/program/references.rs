@@ -7,7 +7,7 @@ use cellwise_syntax::ast::{Identifier, Qualifier, Reference, TableReference, Tab
 use cellwise_syntax::find_column;
 
 use super::catalog::BookId;
-use super::{Binder, Flaw, Kind, NameId, Node, RelativeArea};
+use super::{Binder, Flaw, NameId, Node, NodeKind, RelativeArea};
 use crate::model::Table;
 
 impl Binder<'_> {
@@ -24,7 +24,7 @@ impl Binder<'_> {
         let area = RelativeArea::new(sheet, at, self.origin);
         if sheet.is_some_and(|sheet| self.model.sheet(sheet).unreachable) {
             self.reads.push(area);
-            return Kind::Unreachable(area).into();
+            return NodeKind::Unreachable(area).into();
         }
         self.area(area)
     }
@@ -43,7 +43,7 @@ impl Binder<'_> {
         let areas: Box<[_]> =
             sheets.map(|sheet| RelativeArea::new(Some(sheet), at, self.origin)).collect();
         self.reads.extend_from_slice(&areas);
-        Kind::Areas(areas).into()
+        NodeKind::Areas(areas).into()
     }
 
     pub(super) fn name(&mut self, qualifier: Option<&Qualifier>, name: Identifier) -> Node {
@@ -64,7 +64,7 @@ impl Binder<'_> {
             return None;
         }
         if let Some(depth) = self.variable(name).filter(|_| qualifier.is_none()) {
-            return Some(Kind::Variable(depth).into());
+            return Some(NodeKind::Variable(depth).into());
         }
         let (book, sheet) = match self.place(qualifier) {
             Ok(place) => place,
@@ -150,7 +150,7 @@ impl Binder<'_> {
             CellError::Ref.into()
         } else if rows == TableRows::ThisRow {
             self.reads.push(RelativeArea::fixed(area).in_callers_row());
-            Kind::ThisRow(area).into()
+            NodeKind::ThisRow(area).into()
         } else {
             self.area(RelativeArea::fixed(area))
         }
@@ -159,7 +159,7 @@ impl Binder<'_> {
     #[inline(always)]
     fn area(&mut self, area: RelativeArea) -> Node {
         self.reads.push(area);
-        Node::from(Kind::Area(area))
+        Node::from(NodeKind::Area(area))
     }
 
     /// A formula takes in a name that is only a reference or a number. A name never takes in
@@ -167,13 +167,13 @@ impl Binder<'_> {
     fn defined(&mut self, id: NameId) -> Node {
         if !self.in_name {
             match self.catalog.bound(self.model, id).program.root.kind {
-                Kind::Area(area) => return self.area(area),
-                Kind::Number(number) => return Kind::Number(number).into(),
+                NodeKind::Area(area) => return self.area(area),
+                NodeKind::Number(number) => return NodeKind::Number(number).into(),
                 _ => {}
             }
         }
         self.note_name(id);
-        Kind::Name(id).into()
+        NodeKind::Name(id).into()
     }
 
     /// The workbook and sheet that a qualifier names, or else what the reference gives.

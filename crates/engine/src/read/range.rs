@@ -40,7 +40,8 @@ impl<'a> Range<'a> {
     /// The area must be settled. Whole rows and columns end where the sheet's values do.
     #[doc(hidden)]
     pub fn of_cells(book: &'a Book, mut area: Area) -> Self {
-        let (is_tall, is_wide) = (area.bottom + 1 == MAX_ROWS, area.right + 1 == MAX_COLS);
+        let is_tall = area.bottom + 1 == MAX_ROWS;
+        let is_wide = area.right + 1 == MAX_COLS;
         if is_tall || is_wide {
             let used = book.used(area.sheet).unwrap_or(area.corner().into());
             area.bottom = if is_tall { used.bottom.max(area.top) } else { area.bottom };
@@ -143,7 +144,8 @@ impl<'a> Range<'a> {
 
     /// The value at a position as Excel shows it in the workbook's locale, in a column that is wide enough.
     pub fn text(&self, row: usize, col: usize) -> String {
-        let (value, system) = (self.value(row, col), self.book.model().settings.date_system);
+        let value = self.value(row, col);
+        let system = self.book.model().settings.date_system;
         if value.is_blank() {
             return String::new();
         }
@@ -200,7 +202,8 @@ impl<'a> Range<'a> {
         locale: Locale,
         read: impl FnOnce(&NumberFormat) -> T,
     ) -> Option<T> {
-        let (area, model) = (self.grid().area()?, self.book.model());
+        let area = self.grid().area()?;
+        let model = self.book.model();
         let cell = Cell::new(area.sheet, area.top + row as u32, area.left + col as u32);
         let style = model.sheet(cell.sheet).styles.get(cell.row, cell.col);
         let mut formats = self.formats.as_ref()?.borrow_mut();

@@ -103,7 +103,8 @@ fn spell(book: &Book, chosen: Option<SheetId>, text: &str) -> Result<Target, Str
 /// How to spell a name or table so that it is found, and from which sheet. A name that belongs to
 /// one sheet is found from any, unless another sheet has the same.
 fn find_name(book: &Book, from: Option<SheetId>, name: &str) -> Result<(String, SheetId), String> {
-    let (model, scopes) = (book.model(), book.scopes_of_name(name));
+    let model = book.model();
+    let scopes = book.scopes_of_name(name);
     match (from, &scopes[..]) {
         (Some(sheet), _) if scopes.contains(&from) => Ok((name.to_owned(), sheet)),
         _ if scopes.contains(&None)

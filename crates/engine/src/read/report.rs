@@ -163,12 +163,12 @@ impl Report {
     #[doc(hidden)]
     pub fn of(book: &Book) -> Self {
         let sheets = book.model().whole_sheets().into_iter();
-        let cut = sheets.flat_map(|sheet| book.cut().stretches(sheet));
+        let truncated = sheets.flat_map(|sheet| book.truncated().stretches(sheet));
         let place = |cells| Address::new(book.model(), cells);
         Self {
             not_computed: not_computed(book),
             cached_links: cached_links(book),
-            cut_arrays: cut.map(place).collect(),
+            cut_arrays: truncated.map(place).collect(),
             changed: rectangles(book.departures()).into_iter().map(place).collect(),
             inferred_locale: InferredLocale::of(book),
         }

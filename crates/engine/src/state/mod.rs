@@ -31,7 +31,7 @@ pub(crate) struct State {
     pub(crate) spills: Spills,
     pub(crate) marks: Marks,
     /// Plain formulas that cut an array to one value, in a file that Excel did not save.
-    pub(crate) cut: CellSet,
+    pub(crate) truncated: CellSet,
     pub(crate) history: History,
     pub(crate) evidence: Evidence,
     /// Something other than a cell has changed, which formulas that may read anything are yet to learn.

@@ -119,7 +119,8 @@ proptest! {
         lines in lines(),
         changes in proptest::collection::vec((change(), change()), 1..4),
     ) {
-        let (mut live, mut fresh) = (book_of(&lines), book_of(&lines));
+        let mut live = book_of(&lines);
+        let mut fresh = book_of(&lines);
         live.calculate();
         for ((place, content), (looked_at, _)) in &changes {
             edit(&mut live, place, content).unwrap();
@@ -184,7 +185,8 @@ proptest! {
     fn runs_and_replays_equal_edits(lines in lines(), inputs in [constant(), constant()]) {
         let mut book = book_of(&lines);
         book.calculate();
-        let (input, outputs) = (cell("A7"), "G3:G20");
+        let input = cell("A7");
+        let outputs = "G3:G20";
         let [mut runner, mut replayer] = [book.baseline().unwrap(); 2].map(Runner::new);
         let replay = Replay::new(&book, &[input], &[area(outputs)]);
         for text in &inputs {

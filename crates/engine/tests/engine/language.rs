@@ -93,7 +93,8 @@ fn structured_references_pick_rows_and_columns() {
                    E2: =SUM(Sales[#Totals])
                    E3: =Sales[[#Headers],[Tax]]"#;
     let mut book = calculate_both(open_with(cells, |model| {
-        let (name, columns) = ("Sales".into(), vec!["Net".into(), "Tax".into()]);
+        let name = "Sales".into();
+        let columns = vec!["Net".into(), "Tax".into()];
         model.tables.push(Table {
             name,
             area: area("A1:B4"),

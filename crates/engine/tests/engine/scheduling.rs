@@ -32,7 +32,8 @@ fn asking_for_a_cell_leaves_the_rest_stale() {
 fn a_data_table_runs_the_model_for_each_input() {
     let cells = "A1: {2;3}\nA3: =A1*A2\nC1: =A3+1\nD1: {10,20}\nC2: {1;2}";
     let mut book = calculate_both(open_with(cells, |model| {
-        let (row_input, col_input) = (Some(cell("A1")), Some(cell("A2")));
+        let row_input = Some(cell("A1"));
+        let col_input = Some(cell("A2"));
         let kind = FormulaKind::DataTable { rows: 2, cols: 2, row_input, col_input };
         put_formula(model, area("D2"), &Formula::new("", cell("D2"), kind));
     }));

@@ -62,7 +62,8 @@ pub fn open_with(text: &str, adjust: impl FnOnce(&mut Model)) -> Book {
     let mut values = vec![Cells::default(); SHEETS.len()];
     for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
         if let Some((place, content)) = line.split_once(": ") {
-            let (cells, content) = (area(place), content.trim());
+            let cells = area(place);
+            let content = content.trim();
             match formula(cells, content) {
                 Some((holders, formula)) => put_formula(&mut model, holders, &formula),
                 None => put_values(&mut values[cells.sheet.index()], cells, &literal(content)),

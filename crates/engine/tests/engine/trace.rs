@@ -43,7 +43,8 @@ fn each_row_of_a_block_has_its_own_trace() {
     let book = calculate("A1:A200: =ROW()\nB1:B2: =IF(A1=1,SUMPRODUCT(A$1:A$200*2),-A1)+ROW()");
     let mut tracer = Tracer::new(&book);
     for place in ["B1", "B2", "B1"] {
-        let (shared, alone) = (tracer.trace(cell(place)), book.trace(cell(place)));
+        let shared = tracer.trace(cell(place));
+        let alone = book.trace(cell(place));
         assert_eq!(evaluated(&shared.unwrap()), evaluated(&alone.unwrap()));
     }
     let second = evaluated(&tracer.trace(cell("B2")).unwrap());

@@ -8,7 +8,8 @@ use crate::support::*;
 fn book(cells: &str) -> Book {
     open_with(cells, |model| {
         let columns = vec!["Qty".into(), "Sum".into()];
-        let (name, area) = ("Stock".into(), area("A1:B3"));
+        let name = "Stock".into();
+        let area = area("A1:B3");
         model.tables.push(Table { name, area, has_header: true, has_totals: false, columns });
         model.links.push(Link { target: "rates.xlsx".into(), names: Vec::new() });
     })

@@ -8,7 +8,7 @@ use crate::grouping::{classify, partition};
 use crate::prelude::*;
 
 /// The arguments that shape an axis.
-pub(super) struct Layout<'a> {
+pub(super) struct GroupLayout<'a> {
     /// A column for each field, with a row for each record.
     pub(super) fields: Grid<'a>,
     /// How many levels have totals; negative to put them first.
@@ -47,7 +47,7 @@ impl Grouping {
     /// `measures` is how many value columns there are to sort by.
     pub(super) fn new(
         cx: &dyn Context,
-        layout: &Layout,
+        layout: &GroupLayout,
         records: Vec<usize>,
         (measures, measure): (usize, Measure),
     ) -> Result<Self> {
@@ -89,7 +89,7 @@ impl Grouping {
 }
 
 struct Splitter<'a> {
-    layout: &'a Layout<'a>,
+    layout: &'a GroupLayout<'a>,
     order: Vec<i64>,
     measure: Measure<'a>,
     calendar: Calendar<'a>,
@@ -98,7 +98,7 @@ struct Splitter<'a> {
 impl Splitter<'_> {
     /// The sorted parts of a group, each of which agrees in the first `depth` fields.
     fn split(&self, records: &[usize], depth: usize) -> Vec<Vec<usize>> {
-        let Layout { fields, total_depth, is_flat, .. } = *self.layout;
+        let GroupLayout { fields, total_depth, is_flat, .. } = *self.layout;
         let deciding = if is_flat { 0..depth } else { depth - 1..depth };
         let key = |record, field| Key::from(fields.get(record, field));
         let keys = |at: usize| deciding.clone().map(move |field| key(records[at], field));

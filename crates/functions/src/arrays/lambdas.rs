@@ -3,8 +3,8 @@
 use std::iter::once;
 
 use super::nested::{self, Elements};
-use crate::axis::Axis;
 use crate::convert::Input;
+use crate::dimension::Dimension;
 use crate::prelude::*;
 
 functions![bycol, byrow, makearray, map, reduce, scan];
@@ -47,7 +47,7 @@ fn map(cx: &dyn Context, array: &Operand, more: Rest<&Operand>) -> Result<Operan
 /// ```
 #[function(xlfn, arrays)]
 fn byrow(cx: &dyn Context, array: Elements, function: &Lambda) -> Result<Operand> {
-    by_item(cx, Axis::Rows, array, function)
+    by_item(cx, Dimension::Rows, array, function)
 }
 
 /// Calls a function on each column, and gives the row of its results.
@@ -57,7 +57,7 @@ fn byrow(cx: &dyn Context, array: Elements, function: &Lambda) -> Result<Operand
 /// ```
 #[function(xlfn, arrays)]
 fn bycol(cx: &dyn Context, array: Elements, function: &Lambda) -> Result<Operand> {
-    by_item(cx, Axis::Cols, array, function)
+    by_item(cx, Dimension::Cols, array, function)
 }
 
 /// An array of what a function gives for each row and column number.
@@ -134,11 +134,17 @@ fn advance(
     }
 }
 
-fn by_item(cx: &dyn Context, axis: Axis, array: Elements, function: &Lambda) -> Result<Operand> {
-    let shape = axis.orient((axis.count(settled(cx, array)?.region.shape()), 1));
-    let distinct = if axis == Axis::Rows { distinct_rows(cx, &[array], shape.0)? } else { 1 };
+fn by_item(
+    cx: &dyn Context,
+    dimension: Dimension,
+    array: Elements,
+    function: &Lambda,
+) -> Result<Operand> {
+    let shape = dimension.orient((dimension.count(settled(cx, array)?.region.shape()), 1));
+    let distinct =
+        if dimension == Dimension::Rows { distinct_rows(cx, &[array], shape.0)? } else { 1 };
     tabulate(cx, function, 1, shape, distinct, |position, call| {
-        let item = array.part(cx, array.region.item(axis, axis.count(position)));
+        let item = array.part(cx, array.region.item(dimension, dimension.count(position)));
         call(&[item.unwrap_or_else(Operand::from)])
     })
 }

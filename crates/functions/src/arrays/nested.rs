@@ -150,5 +150,9 @@ pub(crate) fn retry(function: &Function, cx: &dyn Context, args: &[Operand]) -> 
     let mut args = args.to_vec();
     args[0] = number(cx, &args[0], &mut items)?;
     let result = function.call_once(cx, &args);
-    if function.result == crate::Kind::Number { Ok(result) } else { look_up(cx, &result, &items) }
+    if function.result == crate::Returns::Number {
+        Ok(result)
+    } else {
+        look_up(cx, &result, &items)
+    }
 }

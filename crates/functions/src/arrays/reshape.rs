@@ -1,6 +1,6 @@
 //! Giving the same values another shape.
 
-use crate::axis::Axis;
+use crate::dimension::Dimension;
 use crate::prelude::*;
 
 functions![expand, tocol, torow, transpose, wrapcols, wraprows];
@@ -12,8 +12,8 @@ functions![expand, tocol, torow, transpose, wrapcols, wraprows];
 /// ```
 #[function]
 fn transpose(cx: &dyn Context, array: Grid) -> Result<Array> {
-    let stored =
-        Axis::Cols.array(cx, array.distinct_shape(), |row, col| array.get(row, col).clone())?;
+    let stored = Dimension::Cols
+        .array(cx, array.distinct_shape(), |row, col| array.get(row, col).clone())?;
     Ok(stored.repeated_to(array.cols(), array.rows()))
 }
 
@@ -63,7 +63,7 @@ fn tocol(
     #[default(0)] ignore: i64,
     #[default(false)] by_column: bool,
 ) -> Result<Array> {
-    Ok(Array::new(1, flatten(cx, array, ignore, Axis::by_column(by_column))?))
+    Ok(Array::new(1, flatten(cx, array, ignore, Dimension::by_column(by_column))?))
 }
 
 /// All values in one row. The arguments are those of `TOCOL`.
@@ -79,7 +79,7 @@ fn torow(
     #[default(0)] ignore: i64,
     #[default(false)] by_column: bool,
 ) -> Result<Array> {
-    let values = flatten(cx, array, ignore, Axis::by_column(by_column))?;
+    let values = flatten(cx, array, ignore, Dimension::by_column(by_column))?;
     Ok(Array::new(values.len(), values))
 }
 
@@ -92,7 +92,7 @@ fn torow(
 /// ```
 #[function(xlfn, arrays, skip_empty)]
 fn wraprows(cx: &dyn Context, vector: Grid, count: i64, pad: Option<&Value>) -> Result<Array> {
-    wrap(cx, Axis::Rows, vector, count, pad)
+    wrap(cx, Dimension::Rows, vector, count, pad)
 }
 
 /// Folds a row or column into columns of `count` values. The last is filled with `pad`, or `#N/A`.
@@ -102,11 +102,11 @@ fn wraprows(cx: &dyn Context, vector: Grid, count: i64, pad: Option<&Value>) -> 
 /// ```
 #[function(xlfn, arrays, skip_empty)]
 fn wrapcols(cx: &dyn Context, vector: Grid, count: i64, pad: Option<&Value>) -> Result<Array> {
-    wrap(cx, Axis::Cols, vector, count, pad)
+    wrap(cx, Dimension::Cols, vector, count, pad)
 }
 
 /// The values that are not ignored, of which there is at least one.
-fn flatten(cx: &dyn Context, array: Grid, ignore: i64, axis: Axis) -> Result<Vec<Value>> {
+fn flatten(cx: &dyn Context, array: Grid, ignore: i64, dimension: Dimension) -> Result<Vec<Value>> {
     if !(0..=3).contains(&ignore) {
         return Err(CellError::Value);
     }
@@ -124,26 +124,27 @@ fn flatten(cx: &dyn Context, array: Grid, ignore: i64, axis: Axis) -> Result<Vec
     if distinct.col(cols - 1).values().any(|value| is_kept(&value)) {
         cols = array.cols();
     }
-    let (_, width) = axis.orient((rows, cols));
-    let all = (0..cx.check_size(rows, cols)?).map(|at| axis.get(&array, at / width, at % width));
+    let (_, width) = dimension.orient((rows, cols));
+    let all =
+        (0..cx.check_size(rows, cols)?).map(|at| dimension.get(&array, at / width, at % width));
     let values: Vec<_> = all.filter(is_kept).cloned().collect();
     cx.check_size(values.len(), 1).map(|_| values)
 }
 
 fn wrap(
     cx: &dyn Context,
-    axis: Axis,
+    dimension: Dimension,
     vector: Grid,
     count: i64,
     pad: Option<&Value>,
 ) -> Result<Array> {
-    let along = Axis::of_line(vector.shape()).ok_or(CellError::Value)?;
+    let along = Dimension::of_line(vector.shape()).ok_or(CellError::Value)?;
     require(count >= 1)?;
     if vector.size() == 1 {
         return Ok(Array::new(1, vec![vector.get(0, 0).clone()]));
     }
     let width = count as usize;
-    axis.array(cx, (vector.size().div_ceil(width), width), |item, place| {
+    dimension.array(cx, (vector.size().div_ceil(width), width), |item, place| {
         match item * width + place {
             at if at < vector.size() => along.get(&vector, at, 0).clone(),
             _ => padding(pad),

@@ -4,7 +4,7 @@ use std::iter::once;
 
 use cellwise_base::Key;
 
-use crate::axis::Axis;
+use crate::dimension::Dimension;
 use crate::element_map::collect;
 use crate::grouping::classify;
 use crate::prelude::*;
@@ -29,23 +29,23 @@ fn filter(
     include: Grid,
     if_empty: Option<&Operand>,
 ) -> Result<Operand> {
-    let axis = axis_of_keys(array, include)?;
-    let kept = true_items(axis, include)?;
+    let dimension = axis_of_keys(array, include)?;
+    let kept = true_items(dimension, include)?;
     match if_empty {
         Some(instead) if kept.is_empty() => Ok(instead.clone()),
-        _ => axis.pick(cx, &array, &kept).map(Operand::array),
+        _ => dimension.pick(cx, &array, &kept).map(Operand::array),
     }
 }
 
 /// The positions of a line's true values.
-fn true_items(axis: Axis, include: Grid) -> Result<Vec<usize>> {
+fn true_items(dimension: Dimension, include: Grid) -> Result<Vec<usize>> {
     if let Some(sparse) = include.as_array().and_then(Array::as_sparse)
         && sparse.usual().to_bool() == Ok(false)
     {
         let is_kept = |(row, value): (usize, &Value)| value.to_bool().map(|it| it.then_some(row));
         return sparse.exceptions().map(is_kept).filter_map(Result::transpose).collect();
     }
-    let distinct = axis.count(include.distinct_shape());
+    let distinct = dimension.count(include.distinct_shape());
     let truths = collect([include], include.distinct_shape(), |[value]| value.to_bool());
     let mut kept = vec![0; distinct];
     let mut count = 0;
@@ -61,10 +61,12 @@ fn true_items(axis: Axis, include: Grid) -> Result<Vec<usize>> {
     Ok(kept)
 }
 
-/// The axis along which `keys` has one value for each item of `array`.
-pub(super) fn axis_of_keys(array: Grid, keys: Grid) -> Result<Axis> {
-    let fits = |axis: &Axis| axis.orient(keys.shape()) == (axis.count(array.shape()), 1);
-    [Axis::Rows, Axis::Cols].into_iter().find(fits).ok_or(CellError::Value)
+/// The dimension along which `keys` has one value for each item of `array`.
+pub(super) fn axis_of_keys(array: Grid, keys: Grid) -> Result<Dimension> {
+    let fits = |dimension: &Dimension| {
+        dimension.orient(keys.shape()) == (dimension.count(array.shape()), 1)
+    };
+    [Dimension::Rows, Dimension::Cols].into_iter().find(fits).ok_or(CellError::Value)
 }
 
 /// The distinct rows, or columns, in the order that they first appear. Text ignores case.
@@ -83,17 +85,17 @@ fn unique(
     #[default(false)] by_column: bool,
     #[default(false)] exactly_once: bool,
 ) -> Result<Array> {
-    let axis = Axis::by_column(by_column);
-    let (distinct, width) = axis.orient(array.distinct_shape());
+    let dimension = Dimension::by_column(by_column);
+    let (distinct, width) = dimension.orient(array.distinct_shape());
     cx.check_size(distinct, width)?;
     // One more than the distinct items shows whether the last of them repeats.
-    let items = axis.count(array.shape()).min(distinct + 1);
-    let keys = |item| (0..width).map(move |place| Key::from(axis.get(&array, item, place)));
+    let items = dimension.count(array.shape()).min(distinct + 1);
+    let keys = |item| (0..width).map(move |place| Key::from(dimension.get(&array, item, place)));
     let classes = classify(items, keys);
     let mut sizes = vec![0_usize; items];
     classes.iter().for_each(|&first| sizes[first] += 1);
     let is_kept = |&item: &usize| if exactly_once { sizes[item] == 1 } else { sizes[item] > 0 };
-    axis.pick(cx, &array, &(0..items).filter(is_kept).collect::<Vec<_>>())
+    dimension.pick(cx, &array, &(0..items).filter(is_kept).collect::<Vec<_>>())
 }
 
 /// The first rows and columns, or for negative counts the last.
@@ -159,7 +161,7 @@ fn cut(
 /// ```
 #[function(xlfn, arrays)]
 fn chooserows(cx: &dyn Context, array: Grid, row: Grid, more: Rest<Grid>) -> Result<Array> {
-    choose(cx, Axis::Rows, array, once(row).chain(more.iter().copied()))
+    choose(cx, Dimension::Rows, array, once(row).chain(more.iter().copied()))
 }
 
 /// The columns with those numbers. Negative numbers count from the end.
@@ -170,28 +172,28 @@ fn chooserows(cx: &dyn Context, array: Grid, row: Grid, more: Rest<Grid>) -> Res
 /// ```
 #[function(xlfn, arrays)]
 fn choosecols(cx: &dyn Context, array: Grid, column: Grid, more: Rest<Grid>) -> Result<Array> {
-    choose(cx, Axis::Cols, array, once(column).chain(more.iter().copied()))
+    choose(cx, Dimension::Cols, array, once(column).chain(more.iter().copied()))
 }
 
 fn choose<'a>(
     cx: &dyn Context,
-    axis: Axis,
+    dimension: Dimension,
     array: Grid,
     lists: impl Iterator<Item = Grid<'a>>,
 ) -> Result<Array> {
-    let len = axis.count(array.shape());
+    let len = dimension.count(array.shape());
     let mut items = Vec::new();
     for list in lists {
         for number in signed_positions(cx, list, len)? {
             items.push(if number < 0 { len as i64 + number } else { number - 1 } as usize);
         }
     }
-    axis.pick(cx, &array, &items)
+    dimension.pick(cx, &array, &items)
 }
 
 /// Reads a row or column of whole numbers, each from 1 to `len` or the negative of one.
 pub(super) fn signed_positions(cx: &dyn Context, list: Grid, len: usize) -> Result<Vec<i64>> {
-    Axis::of_line(list.shape()).ok_or(CellError::Value)?;
+    Dimension::of_line(list.shape()).ok_or(CellError::Value)?;
     let read = |value: &Value| {
         let number = value.to_number(cx.calendar())? as i64;
         (1..=len as u64).contains(&number.unsigned_abs()).then_some(number).ok_or(CellError::Value)

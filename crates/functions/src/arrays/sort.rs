@@ -4,8 +4,8 @@ use cellwise_base::compare::order_in;
 use cellwise_base::{Calendar, Key};
 
 use super::select::{axis_of_keys, signed_positions};
-use crate::axis::Axis;
 use crate::convert::Input;
+use crate::dimension::Dimension;
 use crate::prelude::*;
 
 functions![sort, sortby];
@@ -31,20 +31,21 @@ fn sort(
     order: Option<Grid>,
     #[default(false)] by_column: bool,
 ) -> Result<Array> {
-    let axis = Axis::by_column(by_column);
-    let (items, width) = axis.orient(array.shape());
+    let dimension = Dimension::by_column(by_column);
+    let (items, width) = dimension.orient(array.shape());
     let read =
         |list: Option<Grid>, len| list.map_or(Ok(vec![1]), |it| signed_positions(cx, it, len));
-    let (places, orders) = (read(index, width)?, read(order, 1)?);
+    let places = read(index, width)?;
+    let orders = read(order, 1)?;
     if places.iter().any(|&place| place < 0) || ![1, places.len()].contains(&orders.len()) {
         return Err(CellError::Value);
     }
     let keys = places.iter().zip(orders.iter().cycle()).map(|(&place, &order)| {
         let ((row, col), (rows, cols)) =
-            (axis.orient((0, place as usize - 1)), axis.orient((items, 1)));
+            (dimension.orient((0, place as usize - 1)), dimension.orient((items, 1)));
         (array.slice(row, col, rows, cols), order < 0)
     });
-    sort_items(cx, axis, array, &keys.collect::<Vec<_>>())
+    sort_items(cx, dimension, array, &keys.collect::<Vec<_>>())
 }
 
 /// Sorts the rows, or the columns, by other arrays. Each may be followed by its order, 1 or -1.
@@ -56,8 +57,9 @@ fn sort(
 /// ```
 #[function(xlfn, arrays)]
 fn sortby(cx: &dyn Context, array: Grid, by: Grid, more: Rest<&Operand>) -> Result<Array> {
-    let axis = axis_of_keys(array, by)?;
-    let (mut keys, mut more) = (vec![(by, false)], more.iter());
+    let dimension = axis_of_keys(array, by)?;
+    let mut keys = vec![(by, false)];
+    let mut more = more.iter();
     while let Some(order) = more.next() {
         if order.is_plural() && order.grid(cx)?.size() > 1 {
             cx.estimate("SORTBY with an array as an order");
@@ -66,38 +68,48 @@ fn sortby(cx: &dyn Context, array: Grid, by: Grid, more: Rest<&Operand>) -> Resu
         let last = keys.len() - 1;
         keys[last].1 = order < 0;
         let next = more.next().map(|by| Grid::from_operand(cx, by)).transpose()?;
-        if order.abs() != 1 || next.is_some_and(|by| axis_of_keys(array, by) != Ok(axis)) {
+        if order.abs() != 1 || next.is_some_and(|by| axis_of_keys(array, by) != Ok(dimension)) {
             return Err(CellError::Value);
         }
         keys.extend(next.map(|by| (by, false)));
     }
-    sort_items(cx, axis, array, &keys)
+    sort_items(cx, dimension, array, &keys)
 }
 
 /// Each of `keys` is a line of values, and whether it descends.
-fn sort_items(cx: &dyn Context, axis: Axis, array: Grid, keys: &[(Grid, bool)]) -> Result<Array> {
+fn sort_items(
+    cx: &dyn Context,
+    dimension: Dimension,
+    array: Grid,
+    keys: &[(Grid, bool)],
+) -> Result<Array> {
     let grids = keys.iter().map(|(grid, _)| grid).chain([&array]);
-    let distinct = grids.map(|grid| axis.count(grid.distinct_shape())).max().unwrap_or(1);
+    let distinct = grids.map(|grid| dimension.count(grid.distinct_shape())).max().unwrap_or(1);
     cx.check_size(distinct, keys.len())?;
     let mut items: Vec<_> = (0..distinct).collect();
     for (grid, descending) in keys.iter().rev() {
-        sort_by_key(&mut items, |item| axis.get(grid, item, 0).into(), *descending, cx.calendar());
+        sort_by_key(
+            &mut items,
+            |item| dimension.get(grid, item, 0).into(),
+            *descending,
+            cx.calendar(),
+        );
     }
     // The last item stands for those that repeat it, such as the empty rows of `A:A`. They follow it.
     let last = distinct - 1;
-    let repeats = axis.count(array.shape()) - distinct;
+    let repeats = dimension.count(array.shape()) - distinct;
     let end_of_repeats = items.iter().position(|&item| item == last).map_or(distinct, |at| at + 1);
     if repeats > 0 && end_of_repeats < distinct {
-        if array.cols() == 1 && axis == Axis::Rows {
+        if array.cols() == 1 && dimension == Dimension::Rows {
             let row_of = |at| (if at < end_of_repeats { at } else { at + repeats }) as u32;
             let rows = (0..distinct).map(row_of).collect();
-            let values = Some(axis.pick(cx, &array, &items)?);
+            let values = Some(dimension.pick(cx, &array, &items)?);
             return Ok(Array::sparse(array.shape(), array.get(last, 0).clone(), rows, values));
         }
         cx.check_size(distinct + repeats, 1)?;
         items.splice(end_of_repeats..end_of_repeats, std::iter::repeat_n(last, repeats));
     }
-    Ok(axis.pick(cx, &array, &items)?.repeated_to(array.rows(), array.cols()))
+    Ok(dimension.pick(cx, &array, &items)?.repeated_to(array.rows(), array.cols()))
 }
 
 /// Sorts stably.
@@ -107,7 +119,9 @@ pub(super) fn sort_by_key<'a>(
     descending: bool,
     calendar: Calendar,
 ) {
-    let (mut numbers, mut others, mut blanks) = (Vec::new(), Vec::new(), Vec::new());
+    let mut numbers = Vec::new();
+    let mut others = Vec::new();
+    let mut blanks = Vec::new();
     for (place, &item) in items.iter().enumerate() {
         match key(item) {
             Key::Number(number) => {

@@ -3,7 +3,7 @@
 use std::iter::once;
 
 use super::nested;
-use crate::axis::Axis;
+use crate::dimension::Dimension;
 use crate::prelude::*;
 
 functions![hstack, vstack];
@@ -21,7 +21,7 @@ const MIN_SHARED_ROWS: usize = 32;
 /// ```
 #[function(xlfn, arrays)]
 fn hstack(cx: &dyn Context, array: &Operand, more: Rest<&Operand>) -> Result<Operand> {
-    stack(cx, Axis::Cols, once(array).chain(more.iter().copied()))
+    stack(cx, Dimension::Cols, once(array).chain(more.iter().copied()))
 }
 
 /// Joins arrays one under another. Those that are too narrow end in `#N/A`.
@@ -31,28 +31,28 @@ fn hstack(cx: &dyn Context, array: &Operand, more: Rest<&Operand>) -> Result<Ope
 /// ```
 #[function(xlfn, arrays)]
 fn vstack(cx: &dyn Context, array: &Operand, more: Rest<&Operand>) -> Result<Operand> {
-    stack(cx, Axis::Rows, once(array).chain(more.iter().copied()))
+    stack(cx, Dimension::Rows, once(array).chain(more.iter().copied()))
 }
 
 fn stack<'a>(
     cx: &'a dyn Context,
-    axis: Axis,
+    dimension: Dimension,
     mut args: impl Iterator<Item = &'a Operand> + Clone,
 ) -> Result<Operand> {
     if args.clone().any(|arg| matches!(arg, Operand::Value(Value::Error(CellError::Calc)))) {
         return Err(CellError::Calc);
     }
     if !args.clone().any(nested::is_function) {
-        return stack_values(cx, axis, &mut args);
+        return stack_values(cx, dimension, &mut args);
     }
     let mut items = Vec::new();
     let positions: Result<Vec<_>> = args.map(|arg| nested::number(cx, arg, &mut items)).collect();
-    nested::look_up(cx, &stack_values(cx, axis, &mut positions?.iter())?, &items)
+    nested::look_up(cx, &stack_values(cx, dimension, &mut positions?.iter())?, &items)
 }
 
 fn stack_values<'a>(
     cx: &'a dyn Context,
-    axis: Axis,
+    dimension: Dimension,
     args: &mut dyn Iterator<Item = &'a Operand>,
 ) -> Result<Operand> {
     let mut args = args.peekable();
@@ -64,35 +64,35 @@ fn stack_values<'a>(
             Ok(())
         })?;
     }
-    let shapes = || grids.iter().map(|grid| axis.orient(grid.shape()));
+    let shapes = || grids.iter().map(|grid| dimension.orient(grid.shape()));
     let items = shapes().map(|(items, _)| items).sum();
     let width = shapes().map(|(_, width)| width).max().unwrap_or(1);
     cx.check_size(items, width)?;
-    if let (Axis::Rows, Some(Operand::Array(above))) = (axis, first)
+    if let (Dimension::Rows, Some(Operand::Array(above))) = (dimension, first)
         && (MIN_SHARED_ROWS..items).contains(&above.rows())
         && above.cols() == width
         && above.is_stackable()
         && cx.caches().is_some()
     {
-        let below = joined(axis, &grids[1..], (items - above.rows(), width));
+        let below = joined(dimension, &grids[1..], (items - above.rows(), width));
         return Ok(Operand::array(Array::stacked(above, below)));
     }
-    let (_, cols) = axis.orient((items, width));
-    Ok(Operand::array(Array::new(cols, joined(axis, &grids, (items, width)))))
+    let (_, cols) = dimension.orient((items, width));
+    Ok(Operand::array(Array::new(cols, joined(dimension, &grids, (items, width)))))
 }
 
 /// The values row by row.
-fn joined(axis: Axis, grids: &[Grid], (items, width): (usize, usize)) -> Vec<Value> {
+fn joined(dimension: Dimension, grids: &[Grid], (items, width): (usize, usize)) -> Vec<Value> {
     let mut values = vec![Value::Error(CellError::NA); items * width];
-    let (_, cols) = axis.orient((items, width));
+    let (_, cols) = dimension.orient((items, width));
     let mut start = 0;
     for grid in grids {
-        let (top, left) = axis.orient((start, 0));
+        let (top, left) = dimension.orient((start, 0));
         for (row, slots) in values.chunks_mut(cols).skip(top).take(grid.rows()).enumerate() {
             let slots = slots[left..left + grid.cols()].iter_mut().enumerate();
             slots.for_each(|(col, slot)| *slot = grid.get(row, col).clone());
         }
-        start += axis.count(grid.shape());
+        start += dimension.count(grid.shape());
     }
     values
 }

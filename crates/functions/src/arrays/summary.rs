@@ -4,10 +4,10 @@ use std::cell::RefCell;
 
 use foldhash::HashMap;
 
-use super::grouping::{Group, Grouping, Layout};
+use super::grouping::{Group, GroupLayout, Grouping};
 use super::lambdas::single;
 use super::nested::Nested;
-use crate::axis::Axis;
+use crate::dimension::Dimension;
 use crate::prelude::*;
 
 functions![groupby, pivotby];
@@ -44,7 +44,7 @@ fn groupby(
     if !(0..=1).contains(&relationship) {
         return Err(CellError::Value);
     }
-    let rows = Layout { fields, total_depth, order, is_flat: relationship == 1 };
+    let rows = GroupLayout { fields, total_depth, order, is_flat: relationship == 1 };
     Summary::new(cx, values, function, headers, RelativeTo::Column)?.table(&rows, None, filter)
 }
 
@@ -82,7 +82,8 @@ fn pivotby(
     ];
     let base =
         usize::try_from(relative_to).ok().and_then(|at| bases.get(at)).ok_or(CellError::Value)?;
-    let layout = |fields, total_depth, order| Layout { fields, total_depth, order, is_flat: false };
+    let layout =
+        |fields, total_depth, order| GroupLayout { fields, total_depth, order, is_flat: false };
     let rows = layout(row_fields, row_total_depth, row_order);
     let columns = layout(column_fields, column_total_depth, column_order);
     Summary::new(cx, values, function, headers, *base)?.table(&rows, Some(&columns), filter)
@@ -110,7 +111,7 @@ struct Summary<'a> {
     /// What each group shows: one row of measures, or one for each of a column of functions.
     measures: Vec<Vec<Measure<'a>>>,
     /// The direction in which several functions lie.
-    functions: Option<Axis>,
+    functions: Option<Dimension>,
     has_headings: bool,
     shows_headings: bool,
     base: RelativeTo,
@@ -141,14 +142,14 @@ impl<'a> Summary<'a> {
         });
         let stacked = stacked.collect::<Result<Vec<_>>>()?;
         let each = || stacked.iter().copied();
-        let functions = stack.map(|stack| Axis::by_column(stack.positions.rows() == 1));
+        let functions = stack.map(|stack| Dimension::by_column(stack.positions.rows() == 1));
         let measures = match functions {
             None => vec![of_each_column(function)],
-            Some(Axis::Rows) => each().map(of_each_column).collect(),
-            Some(Axis::Cols) if [1, each().count()].contains(&values.cols()) => {
+            Some(Dimension::Rows) => each().map(of_each_column).collect(),
+            Some(Dimension::Cols) if [1, each().count()].contains(&values.cols()) => {
                 vec![columns.clone().cycle().zip(each()).collect()]
             }
-            Some(Axis::Cols) => return Err(CellError::Value),
+            Some(Dimension::Cols) => return Err(CellError::Value),
         };
         let has_headings = headers & 1 == 1;
         let shows_headings = headers & 2 == 2;
@@ -164,7 +165,12 @@ impl<'a> Summary<'a> {
         })
     }
 
-    fn table(&self, down: &Layout, across: Option<&Layout>, filter: Option<Grid>) -> Result<Array> {
+    fn table(
+        &self,
+        down: &GroupLayout,
+        across: Option<&GroupLayout>,
+        filter: Option<Grid>,
+    ) -> Result<Array> {
         let records =
             self.records([Some(down), across].iter().flatten().map(|it| it.fields), filter)?;
         let measure = |at: usize, part: &[usize]| {
@@ -177,7 +183,7 @@ impl<'a> Summary<'a> {
             Some(across) => Grouping::new(self.cx, across, records.clone(), sortable)?,
             None => Grouping::whole(records.clone()),
         };
-        let margin = down.fields.cols() + usize::from(self.functions == Some(Axis::Rows));
+        let margin = down.fields.cols() + usize::from(self.functions == Some(Dimension::Rows));
         let width = margin + columns.lines.len() * self.measures[0].len();
         self.cx.check_size(rows.lines.len() * self.measures.len(), width)?;
 
@@ -254,8 +260,8 @@ impl<'a> Summary<'a> {
     /// The rows above the groups, end to end. `margin` is the number of columns left of the values.
     fn headings(
         &self,
-        down: &Layout,
-        across: Option<&Layout>,
+        down: &GroupLayout,
+        across: Option<&GroupLayout>,
         columns: &Grouping,
         margin: usize,
     ) -> Result<Vec<Value>> {
@@ -279,7 +285,7 @@ impl<'a> Summary<'a> {
                 add_row(&[], &|line, _| label(across, &columns.groups[columns.lines[line]], field));
             }
         }
-        if self.functions == Some(Axis::Cols) {
+        if self.functions == Some(Dimension::Cols) {
             add_row(&[], &|_, measure| function_name(measures[measure].1));
         }
         if self.shows_headings {
@@ -300,7 +306,7 @@ impl<'a> Summary<'a> {
     }
 }
 
-fn label(layout: &Layout, group: &Group, field: usize) -> Value {
+fn label(layout: &GroupLayout, group: &Group, field: usize) -> Value {
     match field {
         _ if field < group.depth => layout.fields.get(group.records[0], field).clone(),
         0 if layout.total_depth.abs() > 1 => "Grand Total".into(),

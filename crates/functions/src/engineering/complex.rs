@@ -4,7 +4,7 @@ use cellwise_base::number::{representable, to_text_within};
 
 use crate::convert::{Input, Output};
 use crate::prelude::*;
-use crate::{Class, Kind};
+use crate::{Class, Returns};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Complex {
@@ -103,7 +103,7 @@ impl<'a> Input<'a> for Complex {
 }
 
 impl Output for Complex {
-    const KIND: Kind = Kind::Text;
+    const KIND: Returns = Returns::Text;
     fn into_operand(self) -> Result<Operand> {
         let to_text = |part| to_text_within(part, 21);
         let real = representable(self.real)?;

@@ -14,7 +14,9 @@ use super::line::{Line, Prefer};
 /// The last value up to `key` in ascending values, as `VLOOKUP` finds it. Values of other types are
 /// passed over.
 pub(super) fn last_up_to(line: &Line, key: Key, calendar: Calendar) -> Option<usize> {
-    let (mut low, mut end, mut best) = (0, line.len(), None);
+    let mut low = 0;
+    let mut end = line.len();
+    let mut best = None;
     while low < end {
         let middle = (low + end - 1) / 2;
         let probe = Some(middle)
@@ -53,7 +55,9 @@ pub(super) fn neighbour(
     ascending: bool,
     calendar: Calendar,
 ) -> Option<usize> {
-    let (mut low, mut end, mut equal) = (0, line.len(), None);
+    let mut low = 0;
+    let mut end = line.len();
+    let mut equal = None;
     while low < end {
         let middle = (low + end - 1) / 2;
         let order = order_in(line.get(middle).into(), key, calendar);

@@ -7,9 +7,9 @@ use cellwise_base::number::whole;
 
 use super::bisect;
 use super::line::{Line, Prefer};
-use crate::axis::Axis;
 use crate::convert::Input;
 use crate::criterion::{Test, check_length};
+use crate::dimension::Dimension;
 use crate::prelude::*;
 use crate::region::Region;
 
@@ -68,7 +68,7 @@ fn vlookup(
     column: f64,
     #[default(true)] sorted: bool,
 ) -> Result<Value> {
-    look_up(cx, key, table, Axis::Cols, column, sorted)
+    look_up(cx, key, table, Dimension::Cols, column, sorted)
 }
 
 /// Finds a key in the first row of a table, and gives the value in another row of that column.
@@ -87,7 +87,7 @@ fn hlookup(
     row: f64,
     #[default(true)] sorted: bool,
 ) -> Result<Value> {
-    look_up(cx, key, table, Axis::Rows, row, sorted)
+    look_up(cx, key, table, Dimension::Rows, row, sorted)
 }
 
 /// Finds the last of ascending keys that is not too large, and gives the result in that position.
@@ -105,20 +105,22 @@ fn hlookup(
 #[function(arrays)]
 fn lookup(cx: &dyn Context, key: &Value, keys: Region, results: Option<Region>) -> Result<Value> {
     let (rows, cols) = keys.shape();
-    let lines = Axis::by_column(rows >= cols);
+    let lines = Dimension::by_column(rows >= cols);
     let found = search(cx, key, keys.item(lines, 0).read(cx)?, Ordering::Greater)?;
     let results = results.unwrap_or_else(|| keys.item(lines, lines.count((rows, cols)) - 1));
-    let axis = match results.shape() {
-        (1, 1) => Axis::Cols,
-        shape => Axis::of_line(shape).ok_or(CellError::NA)?,
+    let dimension = match results.shape() {
+        (1, 1) => Dimension::Cols,
+        shape => Dimension::of_line(shape).ok_or(CellError::NA)?,
     };
     match results {
-        _ if found < axis.count(results.shape()) => results.value(cx, axis.orient((found, 0))),
+        _ if found < dimension.count(results.shape()) => {
+            results.value(cx, dimension.orient((found, 0)))
+        }
         // A range that is too short is read on past its end.
         Region::Area(area) => {
-            let (rows, cols) = axis.orient((found + 1, 1));
+            let (rows, cols) = dimension.orient((found + 1, 1));
             let extended = Area::sized(area.corner(), rows, cols).ok_or(CellError::NA)?;
-            Region::Area(extended).value(cx, axis.orient((found, 0)))
+            Region::Area(extended).value(cx, dimension.orient((found, 0)))
         }
         Region::Values(_) => Err(CellError::NA),
     }
@@ -139,7 +141,7 @@ fn look_up(
     cx: &dyn Context,
     key: &Value,
     table: &Operand,
-    lines: Axis,
+    lines: Dimension,
     wanted: f64,
     sorted: bool,
 ) -> Result<Value> {

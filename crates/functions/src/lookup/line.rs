@@ -8,8 +8,8 @@ use std::ops::{Range, RangeBounds};
 use cellwise_base::{Column, Fragment, Index, Key};
 
 use crate::Caches;
-use crate::axis::Axis;
 use crate::criterion::Test;
+use crate::dimension::Dimension;
 use crate::indexed_copy::{ColumnPart, IndexedCopy};
 use crate::prelude::*;
 
@@ -44,7 +44,7 @@ impl Prefer {
 /// A row or a column of values.
 pub(super) struct Line<'a> {
     grid: Grid<'a>,
-    axis: Axis,
+    dimension: Dimension,
     /// The storage and the first row, if it is a column on a sheet.
     column: Option<(&'a Column, u32)>,
     may_index: bool,
@@ -65,15 +65,21 @@ impl<'a> Line<'a> {
         Some(search(&match &copy {
             Some(copy) => Line::of_copy(copy.grid()),
             None => {
-                let axis = Axis::of_line(grid.shape())?;
+                let dimension = Dimension::of_line(grid.shape())?;
                 let column = grid.as_column();
-                Line { grid, axis, column, may_index: caches.is_some(), caches }
+                Line { grid, dimension, column, may_index: caches.is_some(), caches }
             }
         }))
     }
 
     fn of_copy(grid: Grid<'a>) -> Self {
-        Self { grid, axis: Axis::Rows, column: grid.as_column(), may_index: true, caches: None }
+        Self {
+            grid,
+            dimension: Dimension::Rows,
+            column: grid.as_column(),
+            may_index: true,
+            caches: None,
+        }
     }
 
     #[inline]
@@ -85,13 +91,17 @@ impl<'a> Line<'a> {
     pub(super) fn get(&self, position: usize) -> &'a Value {
         match self.column {
             Some((column, top)) => column.get(top + position as u32),
-            None => self.axis.get(&self.grid, position, 0),
+            None => self.dimension.get(&self.grid, position, 0),
         }
     }
 
     /// The length past which the last value only repeats.
     fn distinct_len(&self) -> usize {
-        if self.len() <= SHORT { self.len() } else { self.axis.count(self.grid.distinct_shape()) }
+        if self.len() <= SHORT {
+            self.len()
+        } else {
+            self.dimension.count(self.grid.distinct_shape())
+        }
     }
 
     /// The first of `positions` whose value is accepted.
@@ -110,7 +120,7 @@ impl<'a> Line<'a> {
                 |(first, run)| Some((first - top) as usize + run.iter().position(&mut accepts)?),
             );
         }
-        if self.axis == Axis::Rows {
+        if self.dimension == Dimension::Rows {
             return Some(start + self.grid.slice(start, 0, end - start, 1).position(accepts)?);
         }
         if accepts(self.get(start)) {
@@ -236,8 +246,8 @@ impl<'a> Line<'a> {
 
     /// `None` if there are no positions.
     fn part(&self, positions: Range<usize>) -> Option<Self> {
-        let (row, col) = self.axis.orient((positions.start, 0));
-        let (rows, cols) = self.axis.orient((positions.len(), 1));
+        let (row, col) = self.dimension.orient((positions.start, 0));
+        let (rows, cols) = self.dimension.orient((positions.len(), 1));
         let grid = (!positions.is_empty()).then(|| self.grid.slice(row, col, rows, cols))?;
         Some(Self { grid, column: grid.as_column(), ..*self })
     }

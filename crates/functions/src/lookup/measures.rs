@@ -1,7 +1,7 @@
 //! Where a reference lies and how large it is. These read no cells.
 
-use crate::axis::Axis;
 use crate::convert::Input;
+use crate::dimension::Dimension;
 use crate::element_map::MIN_SPARSE_ROWS;
 use crate::prelude::*;
 use crate::region::Region;
@@ -17,7 +17,7 @@ functions![areas, column, columns, row, rows];
 #[function(skip_empty)]
 fn row(cx: &dyn Context, reference: Option<Area>) -> Result<Operand> {
     let area = reference.unwrap_or_else(|| cx.caller());
-    numbers(cx, Axis::Rows, area.top, area.rows())
+    numbers(cx, Dimension::Rows, area.top, area.rows())
 }
 
 /// The column numbers of a reference, or of the formula's own cell.
@@ -30,18 +30,18 @@ fn row(cx: &dyn Context, reference: Option<Area>) -> Result<Operand> {
 #[function(skip_empty)]
 fn column(cx: &dyn Context, reference: Option<Area>) -> Result<Operand> {
     let area = reference.unwrap_or_else(|| cx.caller());
-    numbers(cx, Axis::Cols, area.left, area.cols())
+    numbers(cx, Dimension::Cols, area.left, area.cols())
 }
 
-fn numbers(cx: &dyn Context, axis: Axis, first: u32, count: usize) -> Result<Operand> {
+fn numbers(cx: &dyn Context, dimension: Dimension, first: u32, count: usize) -> Result<Operand> {
     let number = |item: usize| Value::Number(f64::from(first + 1) + item as f64);
     if count == 1 {
         return Ok(number(0).into());
     }
-    if axis == Axis::Rows && count >= MIN_SPARSE_ROWS && cx.caches().is_some() {
+    if dimension == Dimension::Rows && count >= MIN_SPARSE_ROWS && cx.caches().is_some() {
         return Ok(Operand::array(Array::counting(first as i32 + 1, count as u32)));
     }
-    Ok(Operand::Array(axis.array(cx, (count, 1), |item, _| number(item))?.into()))
+    Ok(Operand::Array(dimension.array(cx, (count, 1), |item, _| number(item))?.into()))
 }
 
 /// The number of rows in a range or array.

@@ -4,8 +4,8 @@ use cellwise_base::Key;
 
 use super::bisect;
 use super::line::{Line, Prefer};
-use crate::axis::Axis;
 use crate::criterion::Test;
+use crate::dimension::Dimension;
 use crate::prelude::*;
 use crate::region::Region;
 use crate::text::{regextest, required_fragments};
@@ -66,10 +66,13 @@ fn xlookup(
     #[default(1.0)] search_mode: f64,
 ) -> Result<Operand> {
     key.ok()?;
-    let fits = |axis: &Axis| axis.orient(keys.shape()) == (axis.count(results.shape()), 1);
-    let axis = [Axis::Rows, Axis::Cols].into_iter().find(fits).ok_or(CellError::Value)?;
+    let fits = |dimension: &Dimension| {
+        dimension.orient(keys.shape()) == (dimension.count(results.shape()), 1)
+    };
+    let dimension =
+        [Dimension::Rows, Dimension::Cols].into_iter().find(fits).ok_or(CellError::Value)?;
     match search(cx, key, keys, match_mode, search_mode)? {
-        Some(found) => results.item(axis, found).to_operand(cx),
+        Some(found) => results.item(dimension, found).to_operand(cx),
         None => if_not_found.cloned().ok_or(CellError::NA),
     }
 }

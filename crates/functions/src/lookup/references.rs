@@ -6,8 +6,8 @@ use cellwise_base::number::whole;
 use cellwise_base::{MAX_COLS, MAX_ROWS};
 
 use crate::Notation;
-use crate::axis::Axis;
 use crate::convert::Input;
+use crate::dimension::Dimension;
 use crate::prelude::*;
 use crate::region::Region;
 
@@ -147,23 +147,25 @@ fn trimrange(
     #[default(3.0)] columns: f64,
 ) -> Result<Operand> {
     let grid = range.read(cx)?;
-    let rows = trim(&grid, Axis::Rows, rows)?;
-    let cols = trim(&grid, Axis::Cols, columns)?;
+    let rows = trim(&grid, Dimension::Rows, rows)?;
+    let cols = trim(&grid, Dimension::Cols, columns)?;
     range.slice((rows.start, cols.start), (rows.len(), cols.len())).to_operand(cx)
 }
 
 /// The rows or columns that are left.
-fn trim(grid: &Grid, axis: Axis, mode: f64) -> Result<Range<usize>> {
+fn trim(grid: &Grid, dimension: Dimension, mode: f64) -> Result<Range<usize>> {
     let mode = [0.0, 1.0, 2.0, 3.0].iter().position(|&it| it == mode).ok_or(CellError::Value)?;
-    let (len, (distinct, width)) = (axis.count(grid.shape()), axis.orient(grid.distinct_shape()));
+    let (len, (distinct, width)) =
+        (dimension.count(grid.shape()), dimension.orient(grid.distinct_shape()));
     let (first, last) = match Grid::scattered(&[*grid], grid.distinct_shape()) {
         Some(cells) => {
-            let items = || cells.iter().map(|&cell| axis.orient(cell).0);
+            let items = || cells.iter().map(|&cell| dimension.orient(cell).0);
             (items().min(), items().max())
         }
         None => {
-            let filled =
-                |&item: &usize| (0..width).any(|place| !axis.get(grid, item, place).is_blank());
+            let filled = |&item: &usize| {
+                (0..width).any(|place| !dimension.get(grid, item, place).is_blank())
+            };
             let last = Some(len - 1).filter(filled).or_else(|| (0..distinct).rfind(filled));
             ((0..distinct).find(filled), last)
         }

@@ -17,7 +17,8 @@ impl Reader {
         &'a self,
         verbatim: &'a [usize],
     ) -> Result<impl Iterator<Item = Result<Row>> + 'a> {
-        let (width, mut records) = (self.header()?.len(), self.at_first_row()?);
+        let width = self.header()?.len();
+        let mut records = self.at_first_row()?;
         let mut ahead = VecDeque::new();
         let mut next = move || {
             if ahead.is_empty() {
@@ -37,7 +38,8 @@ impl Reader {
         verbatim: &'a [usize],
         mut left_out: impl FnMut(usize) + 'a,
     ) -> Result<impl Iterator<Item = Result<Row>> + 'a> {
-        let (mut rows, mut sums) = (self.cases(verbatim)?.peekable(), Sums::default());
+        let mut rows = self.cases(verbatim)?.peekable();
+        let mut sums = Sums::default();
         Ok(std::iter::from_fn(move || match rows.next()? {
             Ok(row) if rows.peek().is_none() && sums.are_in(&row) => {
                 left_out(row.number);

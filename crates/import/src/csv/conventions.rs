@@ -119,9 +119,10 @@ fn survey(
     locale: Option<Locale>,
     skipped: usize,
 ) -> Result<(Evidence, Evidence)> {
-    let (mut marks, mut orders) = (Evidence::default(), Evidence::default());
-    let (mut records, expects_points) =
-        (document.records(), usual_mark(document, locale) == DecimalMark::Point);
+    let mut marks = Evidence::default();
+    let mut orders = Evidence::default();
+    let mut records = document.records();
+    let expects_points = usual_mark(document, locale) == DecimalMark::Point;
     let locale = locale.unwrap_or_default();
     // Only the first field that shows something is kept, so others like it can be passed over.
     let mut outlines_seen = 0_u64;

@@ -78,7 +78,8 @@ impl Reader {
     /// The rows below the header, each as wide as the header. Empty rows are left out,
     /// and one that is wider ends them with an error.
     pub fn rows(&self) -> impl Iterator<Item = Result<Row>> + '_ {
-        let (mut records, mut width) = (self.document.records(), None);
+        let mut records = self.document.records();
+        let mut width = None;
         let mut next = move || {
             if width.is_none() {
                 records = self.at_first_row()?;
@@ -150,7 +151,8 @@ impl Reader {
 
     /// Says so if the table has a title, which its header and rows leave out.
     pub fn title_warning(&self) -> Option<Warning> {
-        let (mut records, header) = (self.document.records(), self.at_first_row().ok()?);
+        let mut records = self.document.records();
+        let header = self.at_first_row().ok()?;
         let has_title = records.advance().ok()? && records.row < header.row;
         let problem =
             "the table starts here, and what is above is left out; `skip_rows` changes that";

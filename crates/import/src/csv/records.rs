@@ -164,7 +164,8 @@ impl Records<'_> {
 
     /// A field as text: spaces around it count only if they are inside its quotes.
     pub fn text(&self, col: usize) -> &str {
-        let (whole, trimmed) = (&self.fields[col], trimmed(&self.fields[col]));
+        let whole = &self.fields[col];
+        let trimmed = trimmed(&self.fields[col]);
         let quoted = || format!("\"{}\"", whole.replace('"', "\"\""));
         if whole.len() > trimmed.len() && self.source.contains(&quoted()) { whole } else { trimmed }
     }
@@ -181,7 +182,8 @@ impl Records<'_> {
 
     /// Moves to the next record, even if all its fields are empty.
     pub fn advance_to_any(&mut self) -> Result<bool> {
-        let (text, from) = (self.document.text(), self.reader.position().byte() as usize);
+        let text = self.document.text();
+        let from = self.reader.position().byte() as usize;
         if !self.reader.read_record(&mut self.fields).map_err(|problem| self.error(problem))? {
             return Ok(false);
         }

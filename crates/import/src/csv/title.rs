@@ -19,7 +19,8 @@ struct Outline {
 
 /// How many rows stand above the table.
 pub fn rows_above_table(document: &Document, locale: Locale) -> Result<usize> {
-    let (mut records, mut rows) = (document.records(), Vec::new());
+    let mut records = document.records();
+    let mut rows = Vec::new();
     while rows.len() < SAMPLE_ROWS && records.advance()? {
         rows.push(Outline {
             row: records.row,
@@ -40,7 +41,8 @@ fn header(rows: &[Outline]) -> Option<&Outline> {
         return header_of_one_column(rows);
     }
     let position = rows.iter().position(|row| row.width >= width && row.filled * 2 > width)?;
-    let (above, header) = (&rows[..position], &rows[position]);
+    let above = &rows[..position];
+    let header = &rows[position];
     let is_set_off = above.last().is_some_and(|last| last.row + 1 < header.row);
     let is_slight = |row: &Outline| row.texts > 0 && row.filled <= MAX_TITLE_FIELDS;
     let is_names = header.texts == header.filled || (is_set_off && header.texts > 0);

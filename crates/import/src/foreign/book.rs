@@ -11,7 +11,7 @@ use foldhash::HashMap;
 
 use super::fault::{Fault, Result};
 use super::sheet::SheetDraft;
-use crate::{Imported, Kind};
+use crate::{FileKind, Imported};
 
 /// A workbook in no file format.
 #[derive(Default)]
@@ -97,7 +97,7 @@ impl BookDraft {
         self.model.links.push(draft.link);
     }
 
-    pub(super) fn finish(mut self, kind: Kind) -> Result<Imported> {
+    pub(super) fn finish(mut self, kind: FileKind) -> Result<Imported> {
         let model = &mut self.model;
         if model.tabs().next().is_none() {
             return Err(Fault::new("it has no worksheet"));

@@ -28,7 +28,7 @@ use self::encryption::Decrypted;
 pub use self::encryption::encrypt;
 use self::fault::Fault;
 use self::markup::{html, spreadsheet_2003};
-use crate::{Claim, Content, Kind, Opened, Options, csv, text};
+use crate::{Claim, Content, FileKind, Opened, Options, csv, text};
 
 /// How much of a file's start shows which markup it is in.
 const HEAD_CHARS: usize = 4096;
@@ -53,9 +53,11 @@ fn open_plain(bytes: Vec<u8>, options: &Options) -> Result<Opened> {
     }
     let content = match Zip::open(&bytes) {
         Ok(zip) if let Some(main) = xlsb::main_part(&zip) => {
-            Some(finish(Kind::Xlsb, xlsb::read(&zip, &main))?)
+            Some(finish(FileKind::Xlsb, xlsb::read(&zip, &main))?)
         }
-        Ok(zip) if ods::is_one(&zip) => Some(finish(Kind::Ods, ods::read(&zip, options.spell))?),
+        Ok(zip) if ods::is_one(&zip) => {
+            Some(finish(FileKind::Ods, ods::read(&zip, options.spell))?)
+        }
         Err(cellwise_xlsx::Error::NoArchive) if text::is_markup(&bytes) => {
             open_markup(&bytes, options)?
         }
@@ -71,7 +73,7 @@ fn open_markup(bytes: &[u8], options: &Options) -> Result<Option<Content>> {
         && head.contains("Workbook")
         && !head.contains("<html")
     {
-        return finish(Kind::Xml, spreadsheet_2003::read(&page, options.spell)).map(Some);
+        return finish(FileKind::Xml, spreadsheet_2003::read(&page, options.spell)).map(Some);
     }
     // A page under the name of a newer workbook is a failed download, whatever tables it has.
     if options.claim == Claim::Workbook {
@@ -84,17 +86,17 @@ fn open_markup(bytes: &[u8], options: &Options) -> Result<Option<Content>> {
         unguarded: true,
         ..options.csv.clone()
     };
-    let mut imported = text::read(table.into(), &csv, Kind::Html)?;
+    let mut imported = text::read(table.into(), &csv, FileKind::Html)?;
     imported.left_out.push("formatting, and text outside tables".into());
     Ok(Some(Content::Imported(imported.into())))
 }
 
 fn finish_xls(read: Result<Decrypted<BookDraft>, Fault>) -> Result<Opened> {
     let is_secret = read.as_ref().is_ok_and(|read| read.is_secret);
-    Ok(Opened { content: finish(Kind::Xls, read.map(|read| read.content))?, is_secret })
+    Ok(Opened { content: finish(FileKind::Xls, read.map(|read| read.content))?, is_secret })
 }
 
-fn finish(kind: Kind, draft: Result<BookDraft, Fault>) -> Result<Content> {
+fn finish(kind: FileKind, draft: Result<BookDraft, Fault>) -> Result<Content> {
     match draft.and_then(|draft| draft.finish(kind)) {
         Ok(imported) => Ok(Content::Imported(imported.into())),
         Err(fault) => {

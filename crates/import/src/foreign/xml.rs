@@ -117,7 +117,8 @@ impl<'a> Reader<'a> {
 
     /// All the text in the rest of the innermost element.
     pub fn text(&mut self) -> Result<String> {
-        let (depth, mut text) = (self.depth.max(1), String::new());
+        let depth = self.depth.max(1);
+        let mut text = String::new();
         while self.depth >= depth {
             if let Node::Text(more) = self.next()? {
                 text += &more;

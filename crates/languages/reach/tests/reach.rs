@@ -77,7 +77,8 @@ fn block() -> impl Strategy<Value = Vec<Statement>> {
         (0..3usize, 0..3usize).prop_map(|(target, source)| Statement::Copy(target, source)),
     ];
     let statement = assignment.prop_recursive(5, 60, 3, move |inner| {
-        let (block, relation) = (vec(inner, 0..4), select(&['<', '=', '>'][..]));
+        let block = vec(inner, 0..4);
+        let relation = select(&['<', '=', '>'][..]);
         (0..2usize, relation, number(), block.clone(), proptest::option::of(block)).prop_map(
             |(variable, relation, number, yes, no)| {
                 Statement::If(variable, relation, number, yes, no)

@@ -37,7 +37,8 @@ impl Moment {
             return None;
         }
         let milliseconds = (serial * MILLISECONDS_A_DAY as f64).round() as i64;
-        let (day, part) = (milliseconds / MILLISECONDS_A_DAY, milliseconds % MILLISECONDS_A_DAY);
+        let day = milliseconds / MILLISECONDS_A_DAY;
+        let part = milliseconds % MILLISECONDS_A_DAY;
         let time = Time::midnight().wrapping_add(SignedDuration::from_millis(part));
         if category == Category::Time && day == 0 {
             return Some(Self::Time(time));
@@ -54,7 +55,9 @@ impl Moment {
     #[doc(hidden)]
     pub fn serial(self, system: DateSystem) -> Option<(f64, &'static str)> {
         let days = |date: Date| {
-            let (year, month, day) = (date.year().into(), date.month().into(), date.day().into());
+            let year = date.year().into();
+            let month = date.month().into();
+            let day = date.day().into();
             let first = if system == DateSystem::From1900 { 1 } else { 0 };
             Some(system.serial(date::Date { year, month, day })).filter(|&serial| serial >= first)
         };

@@ -31,7 +31,8 @@ impl Differential {
         replace(&mut style.number, &self.number);
         self.font.apply(&mut style.font);
         replace(&mut style.fill, &self.fill);
-        let (over, under) = (self.border, &mut style.border);
+        let over = self.border;
+        let under = &mut style.border;
         under.left = over.left.or(under.left);
         under.right = over.right.or(under.right);
         under.top = over.top.or(under.top);

@@ -15,7 +15,8 @@ impl Book {
     /// `function` must return a `Data`.
     fn register(&self, py: Python, name: &str, function: Py<PyAny>) -> PyResult<()> {
         self.alone(py, |workbook| {
-            let (id, to_array) = (self.id, workbook.array_maker());
+            let id = self.id;
+            let to_array = workbook.array_maker();
             workbook.register(name, move |args| {
                 let result = call_back(id, |py| {
                     call(py, &function, args).map_err(|error| reason(py, error))

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 
 use super::{Book, Warnings, json};
 use crate::arrow::{Batch, from_range};
-use crate::errors::{CellValueError, RefusedError, advice};
+use crate::errors::{CellValueError, advice};
 use crate::outputs::rectangle;
 
 /// The width and the number of rows that a view may take.

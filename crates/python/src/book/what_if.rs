@@ -1,8 +1,6 @@
 //! Runs that leave the workbook as it is.
 
-use cellwise::{
-    Frame, Input, Outcomes, Samples, SeekOptions, Sweep, SweepOptions, Warning, Workbook,
-};
+use cellwise::{Frame, Outcomes, Samples, SeekOptions, Sweep, SweepOptions, Warning, Workbook};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 

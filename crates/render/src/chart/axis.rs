@@ -76,7 +76,8 @@ impl<'a> AxisView<'a> {
 
     /// Where it and its labels lie on the axis that it crosses, and whether the labels are beyond it.
     pub fn placing(&self, other: &Self) -> (f32, f32, bool) {
-        let (line, scale) = (other.crossing(self.axis), other.ruler.scale);
+        let line = other.crossing(self.axis);
+        let scale = other.ruler.scale;
         let (labels, is_high) = match self.axis.labels {
             LabelPlace::Low => (scale.min, false),
             LabelPlace::High => (scale.max, true),

@@ -54,7 +54,8 @@ pub fn draw(plane: &Plane, out: &mut Vec<Item>, labels: &mut Vec<Item>) {
             });
             let upwards = plane.at(x, scale.max).distance(plane.at(x, scale.min)).max(0.01);
             let sign = if y < base { -1.0 } else { 1.0 } / upwards;
-            let (high, low) = (plane.at(x, scale.max), plane.at(x, scale.min));
+            let high = plane.at(x, scale.max);
+            let low = plane.at(x, scale.min);
             let (dx, dy) = (sign * (high.x - low.x), sign * (high.y - low.y));
             let automatic = if group.plot.grouping == Grouping::Apart {
                 LabelPosition::OutsideEnd
@@ -71,7 +72,8 @@ pub fn draw(plane: &Plane, out: &mut Vec<Item>, labels: &mut Vec<Item>) {
         if let Some(line) = &group.plot.series_lines {
             let is_level = matches!(group.plot.kind, PlotKind::Waterfall(_));
             let join = |pair: &[[crate::geometry::Point; 2]]| {
-                let (from, mut to) = (pair[0][1], pair[1][0]);
+                let from = pair[0][1];
+                let mut to = pair[1][0];
                 to.y = if is_level { from.y } else { to.y };
                 [from, to]
             };

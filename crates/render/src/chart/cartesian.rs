@@ -25,7 +25,8 @@ pub struct Plane<'a> {
 
 impl Plane<'_> {
     pub fn at(&self, x: f64, y: f64) -> Point {
-        let (along, up) = (self.x.share(x), self.y.share(y));
+        let along = self.x.share(x);
+        let up = self.y.share(y);
         if self.x.is_horizontal {
             self.rect.at(along, 1.0 - up)
         } else {

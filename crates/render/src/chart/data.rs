@@ -131,7 +131,8 @@ impl<'a> Plotted<'a> {
     fn run_up(&mut self, canvas: &Canvas, totals: &[usize]) {
         let mut level = 0.0;
         for (at, y) in self.ys.iter_mut().enumerate() {
-            let (change, is_total) = (y.unwrap_or(0.0), totals.contains(&at));
+            let change = y.unwrap_or(0.0);
+            let is_total = totals.contains(&at);
             let base = if is_total { 0.0 } else { level };
             level = base + change;
             *y = Some(level);
@@ -147,7 +148,8 @@ impl<'a> Plotted<'a> {
         if numbers.is_empty() {
             return;
         }
-        let (start, end) = (bins.underflow.unwrap_or(lowest), bins.overflow.unwrap_or(highest));
+        let start = bins.underflow.unwrap_or(lowest);
+        let end = bins.overflow.unwrap_or(highest);
         // Scott's rule, to two digits.
         let automatic = 3.5 * mean_and_deviation(&numbers).1 / (numbers.len() as f64).cbrt();
         let step = 10f64.powf(automatic.log10().floor() - 1.0);

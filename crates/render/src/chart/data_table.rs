@@ -59,7 +59,8 @@ impl<'a> Table<'a> {
     }
 
     pub fn draw(&self, plot: Rect, out: &mut Vec<Item>) {
-        let (whole, categories) = (self.bounds(plot), &self.rows[0].1.categories);
+        let whole = self.bounds(plot);
+        let categories = &self.rows[0].1.categories;
         let width = plot.width() / categories.len().max(1) as f32;
         let cell = |row: usize, col: usize| {
             Rect::sized(

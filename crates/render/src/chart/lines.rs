@@ -68,7 +68,8 @@ pub fn draw_curve(
     for run in spots.chunk_by(is_joined).filter(|run| run.len() > 1) {
         let segment = |at: usize| {
             let near = |offset: isize| run[at.saturating_add_signed(offset).min(run.len() - 1)].1;
-            let (from, to) = (near(-1), near(0));
+            let from = near(-1);
+            let to = near(0);
             if !series.series.is_smooth {
                 return Segment::Line(to);
             }

@@ -162,8 +162,8 @@ impl Request<'_> {
             (TimeUnit::Years, date) => date.year,
         };
         let start = axis.min.and_then(day).unwrap_or(*sorted.first()?);
-        let (first, last) =
-            (index(start), index(axis.max.and_then(day).unwrap_or(*sorted.last()?)));
+        let first = index(start);
+        let last = index(axis.max.and_then(day).unwrap_or(*sorted.last()?));
         let start = match (unit, system.date(start)) {
             (TimeUnit::Days, date) => date,
             (TimeUnit::Months, date) => Date { day: 1, ..date },

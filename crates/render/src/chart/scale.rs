@@ -32,7 +32,8 @@ impl Scale {
         if let Some(base) = axis.log_base {
             return Self::logarithmic(axis, low, high, base);
         }
-        let (low, high) = (axis.min.unwrap_or(low), axis.max.unwrap_or(high));
+        let low = axis.min.unwrap_or(low);
+        let high = axis.max.unwrap_or(high);
         let spread = (high - low).max(0.0);
         let is_far = |near: f64, far: f64| near > 0.0 && spread > 0.0 && spread < far / 6.0;
         let lead = spread / if of == Measure::X { 20.0 } else { 2.0 };

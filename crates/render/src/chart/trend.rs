@@ -72,7 +72,8 @@ fn draw_trendline(
     }
     let Some(fit) = Fit::new(line, &points) else { return };
     let [low, high] = range(points.iter().map(|it| it.0));
-    let (low, high) = (low - line.backward, high + line.forward);
+    let low = low - line.backward;
+    let high = high + line.forward;
     let xs = (0..=PIECES).map(|nth| low + (high - low) * f64::from(nth) / f64::from(PIECES));
     let curve: Vec<_> = xs
         .map(|x| (x, fit.at(x)))
@@ -128,7 +129,8 @@ impl Fit {
         let add = |to: &mut [f64], factor: f64, other: &[f64]| {
             to.iter_mut().zip(other).for_each(|(to, other)| *to += factor * other)
         };
-        let (mut values, mut terms) = (vec![1.0; xs.len()], vec![1.0]);
+        let mut values = vec![1.0; xs.len()];
+        let mut terms = vec![1.0];
         for power in 0..=degree {
             for (other, other_terms) in &basis {
                 let factor = -dot(&values, other) / dot(other, other);
@@ -172,7 +174,8 @@ impl Fit {
                 canvas.format((number * scale).round() / scale, None)
             }
         };
-        let (constant, slope) = (self.coefficients[0], self.coefficients[1]);
+        let constant = self.coefficients[0];
+        let slope = self.coefficients[1];
         let terms = self.coefficients.iter().enumerate().rev().filter(|&(_, &it)| it != 0.0).map(
             |(power, &coefficient)| {
                 let x = if self.trend == Trend::Logarithmic && power == 1 {

@@ -23,7 +23,8 @@ pub fn outline(name: &str, handles: &[f32], width: f32, height: f32) -> Option<(
     };
     let mirrored = [-1.0, 0.0, 0.0, 1.0, width, 0.0];
     let transposed = [0.0, 1.0, 1.0, 0.0, 0.0, 0.0];
-    let (shaft, head) = ((1.0 - handle(0, 0.5)) / 2.0, across(1, 0.5));
+    let shaft = (1.0 - handle(0, 0.5)) / 2.0;
+    let head = across(1, 0.5);
     let path = match name {
         "leftArrow" => return turned("rightArrow", mirrored, false),
         "downArrow" => return turned("rightArrow", transposed, true),
@@ -144,7 +145,8 @@ pub fn outline(name: &str, handles: &[f32], width: f32, height: f32) -> Option<(
         }
         "rightBracket" => line(&[(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)]),
         "rightBrace" => {
-            let (curl, tip) = (down(0, 0.083).min(0.25), handle(1, 0.5));
+            let curl = down(0, 0.083).min(0.25);
+            let tip = handle(1, 0.5);
             let mut path = line(&[(0.0, 0.0)]);
             path.quad_to(rect.at(0.5, 0.0), rect.at(0.5, curl));
             path.line_to(rect.at(0.5, tip - curl));
@@ -192,7 +194,8 @@ fn callout(rect: Rect, tip: Point) -> Path {
     } else {
         0
     };
-    let (from, to) = (corners[side], corners[(side + 1) % 4]);
+    let from = corners[side];
+    let to = corners[(side + 1) % 4];
     let along =
         |share: f32| rect.at(from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1));
     let start =

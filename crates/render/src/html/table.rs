@@ -159,8 +159,10 @@ impl TableCell<'_> {
         out: &mut String,
     ) -> fmt::Result {
         let Self { region, mut area, slot, .. } = *self;
-        let (sheet, look) = (region.sheet, &*slot.look);
-        let (cell, metrics) = (area.corner(), &sheet.metrics);
+        let sheet = region.sheet;
+        let look = &*slot.look;
+        let cell = area.corner();
+        let metrics = &sheet.metrics;
         let value = sheet.value(cell);
         let across = look.across(value);
         let mut rules = format!("justify-content:{};", edge(across, ["left", "center", "right"]));

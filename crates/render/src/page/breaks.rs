@@ -29,7 +29,8 @@ impl Run<'_> {
 
     /// The lines of each page.
     pub fn pages(&self, scale: f32) -> impl Iterator<Item = RangeInclusive<u32>> {
-        let (mut next, end) = (*self.lines.start(), *self.lines.end());
+        let mut next = *self.lines.start();
+        let end = *self.lines.end();
         std::iter::from_fn(move || {
             let first = self.track.visible(next..=end).next()?;
             let titles = self

@@ -106,7 +106,8 @@ impl Header<'_> {
     }
 
     fn now(&self, code: &str) -> String {
-        let (renderer, corner) = (self.sheet.renderer, self.sheet.cell(0, 0));
+        let renderer = self.sheet.renderer;
+        let corner = self.sheet.cell(0, 0);
         let now = renderer
             .book
             .peek(&formula("NOW()", corner), corner)

@@ -106,7 +106,8 @@ impl<'a> Printout<'a> {
         areas: &[Area],
         [title_rows, title_cols]: [Option<RangeInclusive<u32>>; 2],
     ) -> Result<(f32, Vec<Page>)> {
-        let (sheet, setup) = (&self.sheet, self.setup());
+        let sheet = &self.sheet;
+        let setup = self.setup();
         // A sheet that is fitted to some pages one way has no breaks of its own that way.
         let (row_breaks, col_breaks): (&[_], &[_]) = match setup.scaling {
             Scaling::Percent(_) => (&setup.row_breaks, &setup.col_breaks),
@@ -193,7 +194,9 @@ impl<'a> Printout<'a> {
     }
 
     fn cells(&self, page: &Page) -> Item {
-        let (sheet, setup, area) = (&self.sheet, self.setup(), page.area);
+        let sheet = &self.sheet;
+        let setup = self.setup();
+        let area = page.area;
         let rows: Vec<_> =
             page.title_rows.iter().cloned().chain([area.top..=area.bottom]).collect();
         let cols: Vec<_> =

@@ -81,7 +81,8 @@ impl Subset {
         });
 
         let [font, descendant, descriptor] = [(); 3].map(|()| file.next.bump());
-        let (ascent, descent) = (1000.0 * face.ascent, -1000.0 * face.descent);
+        let ascent = 1000.0 * face.ascent;
+        let descent = -1000.0 * face.descent;
         (file.pdf.font_descriptor(descriptor).name(name).flags(FontFlags::SYMBOLIC))
             .bbox(pdf_writer::Rect::new(-500.0, descent, 1500.0, ascent))
             .italic_angle(0.0)

@@ -28,7 +28,9 @@ impl Region<'_> {
     /// What a cell shows in a width, if anything.
     pub fn content(&self, cell: Cell, slot: &Slot, width: f32) -> Option<Content> {
         let sheet = self.sheet;
-        let (renderer, metrics, look) = (sheet.renderer, &sheet.metrics, &*slot.look);
+        let renderer = sheet.renderer;
+        let metrics = &sheet.metrics;
+        let look = &*slot.look;
         let features = &sheet.subject.features;
         let replaced;
         let value = match (sheet.value(cell), features.page.errors) {
@@ -71,7 +73,8 @@ impl Region<'_> {
         edges: &mut Edges,
         out: &mut Vec<Item>,
     ) {
-        let (sheet, row) = (self.sheet, self.rows[y]);
+        let sheet = self.sheet;
+        let row = self.rows[y];
         let is_filled = |&col: &u32| !sheet.cells().get(row, col).is_blank();
         let (edge, nearest) = if is_after {
             (
@@ -101,7 +104,9 @@ impl Region<'_> {
         edges: &mut Edges,
         out: &mut Vec<Item>,
     ) {
-        let (cell, look, metrics) = (area.corner(), &*slot.look, &self.sheet.metrics);
+        let cell = area.corner();
+        let look = &*slot.look;
+        let metrics = &self.sheet.metrics;
         let value = self.sheet.value(cell);
         if value.is_blank() {
             return;
@@ -291,7 +296,8 @@ impl Region<'_> {
     /// The cells of a row that a text takes, if it would reach from `left` to `right`.
     pub fn spread(&self, mut area: Area, left: f32, right: f32) -> Area {
         let own = self.rect(area);
-        let (before, after) = (own.left - left, right - own.right);
+        let before = own.left - left;
+        let after = right - own.right;
         let (mut before, mut after) =
             if self.sheet.is_right_to_left() { (after, before) } else { (before, after) };
         let columns = &self.sheet.columns;

@@ -180,7 +180,8 @@ impl<'a> Sheet<'a> {
 
     /// `numbers` are sorted, and there are some.
     fn threshold(&self, threshold: &Threshold, numbers: &[f64], origin: Cell) -> f64 {
-        let (lowest, highest) = (numbers[0], numbers[numbers.len() - 1]);
+        let lowest = numbers[0];
+        let highest = numbers[numbers.len() - 1];
         let number =
             |text: &str| self.evaluate(&formula(text, origin), origin).as_number().unwrap_or(0.0);
         match threshold {
@@ -192,7 +193,8 @@ impl<'a> Sheet<'a> {
             Threshold::Percent(text) => lowest + (highest - lowest) * number(text) / 100.0,
             Threshold::Percentile(text) => {
                 let rank = (number(text) / 100.0).clamp(0.0, 1.0) * (numbers.len() - 1) as f64;
-                let (below, above) = (numbers[rank as usize], numbers[rank.ceil() as usize]);
+                let below = numbers[rank as usize];
+                let above = numbers[rank.ceil() as usize];
                 below + (above - below) * rank.fract()
             }
         }
@@ -214,7 +216,8 @@ fn blend(number: f64, limits: &[f64], colors: &[Rgba]) -> Option<Rgba> {
 }
 
 fn bar<'a>(design: &'a DataBar, number: f64, limits: &[f64]) -> Bar<'a> {
-    let (low, high) = (limits[0], limits[1].max(limits[0]));
+    let low = limits[0];
+    let high = limits[1].max(limits[0]);
     let number = number.clamp(low, high);
     let share = |part: f64, whole: f64| if whole > 0.0 { (part / whole) as f32 } else { 1.0 };
     let (axis, length) = match design.axis {

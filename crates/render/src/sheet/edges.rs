@@ -108,8 +108,9 @@ impl<'a> Edges<'a> {
             for (edge, &at) in lines.chunks(along.len() - 1).zip(across) {
                 let mut start = 0;
                 for run in edge.chunk_by(|a, b| a == b) {
-                    let (from, to) = (along[start], along[start + run.len()]);
-                    runs.push(Run {
+                    let from = along[start];
+                    let to = along[start + run.len()];
+                    runs.push(EdgeRun {
                         line: run[0],
                         is_level,
                         at,
@@ -129,7 +130,7 @@ impl<'a> Edges<'a> {
 }
 
 /// A stretch of one edge with one line.
-struct Run {
+struct EdgeRun {
     line: Line,
     is_level: bool,
     at: f32,
@@ -137,11 +138,12 @@ struct Run {
     to: f32,
 }
 
-impl Run {
+impl EdgeRun {
     fn draw(&self, pixel: f32, is_printed: bool, out: &mut Vec<Item>) {
         let band = |offset: f32, thickness: f32, overhang: f32| {
-            let (at, from, to) =
-                (self.at + offset * pixel, self.from - overhang * pixel, self.to + pixel);
+            let at = self.at + offset * pixel;
+            let from = self.from - overhang * pixel;
+            let to = self.to + pixel;
             let (thickness, to) =
                 (thickness * pixel, to + (overhang + thickness - 3.0).max(0.0) * pixel);
             if self.is_level {

@@ -14,7 +14,8 @@ impl Region<'_> {
     }
 
     pub fn draw_marks(&self, cell: Cell, slot: &Slot, rect: Rect, out: &mut Vec<Item>) {
-        let (look, pixel) = (&*slot.look, self.sheet.metrics.pixel);
+        let look = &*slot.look;
+        let pixel = self.sheet.metrics.pixel;
         let inside = Rect { left: rect.left + pixel, top: rect.top + pixel, ..rect };
         self.draw_cell_picture(cell, inside, out);
         if let Some(bar) = slot.visuals.bar {
@@ -68,7 +69,8 @@ impl Region<'_> {
         inside: Rect,
         out: &mut Vec<Item>,
     ) {
-        let (renderer, pixel) = (self.sheet.renderer, self.sheet.metrics.pixel);
+        let renderer = self.sheet.renderer;
+        let pixel = self.sheet.metrics.pixel;
         let room = inside.inset(pixel, pixel);
         let is_mirrored = design.right_to_left != self.sheet.is_right_to_left();
         let at = |share: f32, down| room.at(if is_mirrored { 1.0 - share } else { share }, down);
@@ -112,7 +114,8 @@ impl Region<'_> {
 
     /// The buttons of filters, which are not printed.
     pub(super) fn draw_buttons(&self, out: &mut Vec<Item>) {
-        let (features, metrics) = (&self.sheet.subject.features, &self.sheet.metrics);
+        let features = &self.sheet.subject.features;
+        let metrics = &self.sheet.metrics;
         let filters =
             features.filter.iter().chain(features.tables.iter().flat_map(|table| &table.filter));
         for filter in filters.filter(|filter| {

@@ -19,7 +19,8 @@ const FILTERS: &[TableRegion] = &[PageFieldLabels, PageFieldValues];
 pub fn elements(name: &str) -> Option<Vec<TableStyleElement>> {
     let (weight, number) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
     let number = number.parse::<u8>().ok()?.checked_sub(1)?;
-    let (family, hue) = (number / 7, Hue(number % 7));
+    let family = number / 7;
+    let hue = Hue(number % 7);
     let parts = match weight {
         "TableStyleLight" => light(family, hue),
         "TableStyleMedium" => medium(family, hue),
@@ -41,7 +42,8 @@ pub fn elements(name: &str) -> Option<Vec<TableStyleElement>> {
 type Parts = Vec<(&'static [TableRegion], Part)>;
 
 fn light(family: u8, hue: Hue) -> Parts {
-    let (full, pale) = (hue.full(), hue.tint(0.8));
+    let full = hue.full();
+    let pale = hue.tint(0.8);
     match family {
         0 => vec![
             (&[WholeTable], plain().text(hue.or_black(-0.25)).top(Thin, full).bottom(Thin, full)),
@@ -69,7 +71,9 @@ fn light(family: u8, hue: Hue) -> Parts {
 }
 
 fn medium(family: u8, hue: Hue) -> Parts {
-    let (full, pale, lines) = (hue.full(), hue.tint(0.8), hue.or_black(0.4));
+    let full = hue.full();
+    let pale = hue.tint(0.8);
+    let lines = hue.or_black(0.4);
     match family {
         0 => vec![
             (&[WholeTable], plain().outline(lines).rows(lines)),
@@ -122,7 +126,8 @@ fn dark(family: u8, hue: Hue) -> Parts {
         ];
     }
     // The last four pair the accents: one for the body, and the next for the header.
-    let (body, header) = (Hue((2 * hue.0).saturating_sub(1)), Hue(2 * hue.0));
+    let body = Hue((2 * hue.0).saturating_sub(1));
+    let header = Hue(2 * hue.0);
     vec![
         (&[WholeTable], plain().fill(body.tint(0.8))),
         (&[HeaderRow], plain().text(WHITE).fill(header.full())),
@@ -133,7 +138,8 @@ fn dark(family: u8, hue: Hue) -> Parts {
 }
 
 fn pivot_light(family: u8, hue: Hue) -> Parts {
-    let (pale, lines) = (hue.tint(0.8), hue.tint(0.4));
+    let pale = hue.tint(0.8);
+    let lines = hue.tint(0.4);
     let (whole, ends) = match family {
         0 => (plain().top(Thin, hue.full()).bottom(Thin, hue.full()), bold()),
         1 => (plain().outline(lines), bold()),
@@ -152,7 +158,8 @@ fn pivot_light(family: u8, hue: Hue) -> Parts {
 }
 
 fn pivot_medium(family: u8, hue: Hue) -> Parts {
-    let (full, pale) = (hue.full(), hue.tint(0.8));
+    let full = hue.full();
+    let pale = hue.tint(0.8);
     let (whole, header, outer, total) = match family {
         0 => (
             plain().rows(pale),

@@ -48,8 +48,8 @@ fn tables_and_links_are_spelled_as_the_workbook_knows_them() {
         link_number: &|name| (name == "b.xlsx").then_some(2),
     };
     let stored = |typed| to_stored_in(typed, &vocabulary).unwrap();
-    let (shown, file) =
-        ("[@a]+f(T,[a],T[#All],U[a])", "T[[#This Row],[a]]+f(T[],T[a],T[#All],U[a])");
+    let shown = "[@a]+f(T,[a],T[#All],U[a])";
+    let file = "T[[#This Row],[a]]+f(T[],T[a],T[#All],U[a])";
     assert_eq!(stored(shown), file);
     assert_eq!(to_formula_bar(file, Some("T")), shown);
     assert_eq!(stored("'[b.xlsx]a b'!a1+[b.xlsx]!n+T['@a]"), "'[2]a b'!A1+[2]!n+T[[@a]]");

@@ -113,7 +113,8 @@ impl crate::Zip<'_> {
                 .or_else(|| is_for("Extension", name.rsplit('.').next()?));
             entry?.attribute("ContentType").map(String::from)
         };
-        let (mut parts, mut pending) = (Vec::new(), vec![part.to_owned()]);
+        let mut parts = Vec::new();
+        let mut pending = vec![part.to_owned()];
         while let Some(name) = pending.pop() {
             if !taken.insert(name.to_ascii_lowercase()) {
                 continue;

@@ -23,8 +23,10 @@ impl Transaction<'_> {
         model: &Model,
         values: &[Cells],
     ) -> Result<Vec<Option<String>>, Error> {
-        let (workbook, names) = (self.package.workbook_part(), self.namespaces());
-        let (mut parts, mut references) = (Vec::new(), Vec::new());
+        let workbook = self.package.workbook_part();
+        let names = self.namespaces();
+        let mut parts = Vec::new();
+        let mut references = Vec::new();
         for (link, own) in model.links.iter().enumerate() {
             let all = (0..).map(SheetId).zip(&model.sheets);
             let sheets: Vec<_> = all

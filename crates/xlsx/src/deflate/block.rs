@@ -92,7 +92,8 @@ fn write_body<'a>(
 fn write_header(writer: &mut BitWriter, symbols: &[Code], distances: &[Code]) {
     let used =
         |codes: &[Code]| codes.iter().rposition(|code| code.length > 0).map_or(1, |at| at + 1);
-    let (symbols, distances) = (&symbols[..used(symbols)], &distances[..used(distances)]);
+    let symbols = &symbols[..used(symbols)];
+    let distances = &distances[..used(distances)];
     let lengths: Vec<_> = symbols.iter().chain(distances).map(|code| code.length).collect();
     let mut items = Vec::with_capacity(lengths.len());
     for run in lengths.chunk_by(|a, b| a == b).flat_map(|run| run.chunks(138)) {

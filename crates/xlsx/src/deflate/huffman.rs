@@ -41,8 +41,10 @@ pub fn codes<const N: usize>(counts: &[u32; N], max_length: u32) -> [Code; N] {
 /// The depth of each leaf in a Huffman tree. The weights ascend, so the first is the deepest.
 fn depths(leaves: &[u32]) -> Vec<u32> {
     let count = leaves.len();
-    let (mut weights, mut parents) = (leaves.to_vec(), vec![0; 2 * count - 1]);
-    let (mut next_leaf, mut next_branch) = (0, count);
+    let mut weights = leaves.to_vec();
+    let mut parents = vec![0; 2 * count - 1];
+    let mut next_leaf = 0;
+    let mut next_branch = count;
     for branch in count..2 * count - 1 {
         let mut total = 0;
         for _ in 0..2 {

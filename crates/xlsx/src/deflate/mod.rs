@@ -19,7 +19,7 @@ const SAMPLE_BYTES: usize = 10 << 10;
 
 /// A deflated stretch of a part. It ends on a byte boundary, so the next can follow it.
 #[derive(Debug)]
-pub struct Piece {
+pub struct DeflatedPiece {
     pub deflated: Vec<u8>,
     /// The checksum and length of the plain bytes.
     pub plain: crc32fast::Hasher,
@@ -34,14 +34,14 @@ pub struct Compressor {
 
 impl Compressor {
     /// Deflates a stretch of a part that has about `part_size` bytes in all.
-    pub fn piece(&mut self, bytes: &[u8], part_size: u64, is_last: bool) -> Piece {
+    pub fn piece(&mut self, bytes: &[u8], part_size: u64, is_last: bool) -> DeflatedPiece {
         let mut plain = crc32fast::Hasher::new();
         plain.update(bytes);
         let search =
             if part_size < LONG_PART_BYTES { Search::Hashed } else { self.choose_search(bytes) };
         let deflated =
             self.with_matches(bytes, search, |found| block::encode(bytes, found, is_last));
-        Piece { deflated, plain, is_last }
+        DeflatedPiece { deflated, plain, is_last }
     }
 
     /// Keeping in step is the quicker, and is used unless a sample comes out larger.

@@ -59,7 +59,8 @@ impl Package {
         else {
             return Ok(Vec::new());
         };
-        let (values, structures) = (values?, structures?);
+        let values = values?;
+        let structures = structures?;
         let field = |key| rich_fields(values.root(), structures.root(), key);
         let placed = self.listed_parts("richValueRel", |entry| Some(entry))?;
         let fetched = self.listed_parts("rdRichValueWebImage", |entry| entry.child("blip"))?;

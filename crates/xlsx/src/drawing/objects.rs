@@ -204,7 +204,8 @@ fn transform_of(object: Element<'_>) -> Option<Element<'_>> {
 }
 
 fn frame(holder: Element, corner: &str, extent: &str) -> Option<Frame> {
-    let (corner, extent) = (holder.child(corner)?, holder.child(extent)?);
+    let corner = holder.child(corner)?;
+    let extent = holder.child(extent)?;
     Some(Frame {
         x: points(corner, "x")?,
         y: points(corner, "y")?,

@@ -31,7 +31,8 @@ impl Transaction<'_> {
         sheet: SheetId,
         changes: &[(Area, Option<Hyperlink>)],
     ) -> Result<(), Error> {
-        let (mut taken, mut links) = (Taken::default(), Vec::new());
+        let mut taken = Taken::default();
+        let mut links = Vec::new();
         for (area, link) in changes.iter().rev() {
             if let Some(link) = link {
                 links.extend(taken.rest_of(&[*area]).into_iter().map(|area| (area, link)));
@@ -68,7 +69,9 @@ fn carve(link: Element, sheet: SheetId, taken: &Taken, edits: &mut Edits) {
     let Some(area) = link.attribute("ref").and_then(|it| Area::parse(sheet, &it)) else { return };
     let rest = taken.rest_of(&[area]);
     if let Some(value) = link.tag().attribute("ref").filter(|_| rest != [area]) {
-        let (xml, span, value) = (link.document().xml(), link.span(), value.value_span());
+        let xml = link.document().xml();
+        let span = link.span();
+        let value = value.value_span();
         let copy =
             |area| format!("{}{area}{}", &xml[span.start..value.start], &xml[value.end..span.end]);
         edits.replace(link.span(), rest.into_iter().map(copy).collect::<String>());

@@ -29,8 +29,8 @@ impl Package {
         let Some(part) = self.sheet_part(sheet) else { return Ok(Features::default()) };
         let package = self.flushed()?;
         let parts = package.parts();
-        let (frame, relationships) =
-            (parts.document(&part.name)?, parts.relationships(&part.name)?);
+        let frame = parts.document(&part.name)?;
+        let relationships = parts.relationships(&part.name)?;
         let root = frame.root();
         let mut features = Features {
             view: view::read(root),

@@ -46,7 +46,8 @@ pub fn write(
     sheet: SheetId,
     changes: &[(Vec<Area>, Option<Validation>)],
 ) -> Result<(), Fault> {
-    let (mut taken, mut added) = (Taken::default(), Vec::new());
+    let mut taken = Taken::default();
+    let mut added = Vec::new();
     for (areas, rule) in changes.iter().rev() {
         added.extend(rule.as_ref().and_then(|rule| carved(rule, &taken)).as_ref().map(markup));
         areas.iter().for_each(|&area| taken.insert(area));
@@ -63,7 +64,8 @@ pub fn write(
 /// A rule without the cells that are taken, unless none is left.
 pub fn carved(rule: &Validation, taken: &Taken) -> Option<Validation> {
     let areas = taken.rest_of(&rule.areas);
-    let (from, to) = (origin(&rule.areas)?, origin(&areas)?);
+    let from = origin(&rule.areas)?;
+    let to = origin(&areas)?;
     let formulas = rule.formulas.iter().map(|it| cellwise_syntax::shift(it, from, to)).collect();
     Some(Validation { areas, formulas, ..rule.clone() })
 }

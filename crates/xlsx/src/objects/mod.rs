@@ -50,7 +50,8 @@ impl Package {
     ) -> Result<(), Error> {
         self.transact(|all| {
             all.provide_theme(&Default::default())?;
-            let (drawing, names) = (all.provide_drawing(place)?, all.namespaces());
+            let drawing = all.provide_drawing(place)?;
+            let names = all.namespaces();
             let id = all.add_part(&drawing, PartKind::CHART, &chart::markup(design, names))?.id;
             let uri = format!("{}/chart", names.drawing);
             let pointer = element("c:chart").attr("xmlns:c", &uri).attr("r:id", id);

@@ -136,7 +136,8 @@ pub(super) fn entries(bytes: &[u8]) -> Result<Vec<Entry>, Error> {
         if stored_bytes > bytes.len() as u64 {
             return Err(Error::Damaged("its parts overlap".into()));
         }
-        let (crc, size) = (record.crc32(), record.uncompressed_size_hint());
+        let crc = record.crc32();
+        let size = record.uncompressed_size_hint();
         entries.push(Entry { name, is_deflated, crc, size, data: start as usize..end as usize });
     }
     Ok(entries)

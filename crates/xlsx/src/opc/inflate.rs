@@ -39,7 +39,8 @@ impl<'a> Inflater<'a> {
     /// Appends the next `wanted` bytes, or all that are left.
     pub fn read(&mut self, buffer: &mut Vec<u8>, wanted: usize) -> Result<(), Fault> {
         let damaged = |how| Fault::new(format_args!("it is damaged: {how}"));
-        let (start, length) = (buffer.len(), self.remaining.min(wanted as u64) as usize);
+        let start = buffer.len();
+        let length = self.remaining.min(wanted as u64) as usize;
         buffer.reserve_exact(length);
         if !self.append(buffer, start + length) || (buffer.len() - start) as u64 > self.remaining {
             return Err(damaged("its compressed data is invalid or has the wrong length"));

@@ -40,11 +40,15 @@ impl Parts {
     pub fn add_all(&mut self, source: &str, parts: Vec<NewPart>) -> Result<Vec<Added>, Error> {
         let listing = self.provide_listing(source);
         let document = self.document(&listing)?;
-        let (root, mut entries) = (document.root(), String::new());
-        let (mut added, mut content_types) = (Vec::new(), Vec::new());
+        let root = document.root();
+        let mut entries = String::new();
+        let mut added = Vec::new();
+        let mut content_types = Vec::new();
         for (number, new) in Self::free_ids(root).zip(parts) {
             let target = self.free_target(source, &new.target);
-            let (part, id, x) = (resolve(source, &target), format!("rId{number}"), root.prefix());
+            let part = resolve(source, &target);
+            let id = format!("rId{number}");
+            let x = root.prefix();
             let [kind, target] =
                 [new.relationship_type, target].map(|it| text::encode_attribute(&it));
             entries += &format!(r#"<{x}Relationship Id="{id}" Type="{kind}" Target="{target}"/>"#);
@@ -134,14 +138,16 @@ impl Parts {
     /// Gives each of some parts a content type, or takes away its own.
     pub fn set_content_types(&mut self, parts: &[(String, Option<&str>)]) -> Result<(), Error> {
         self.edit(CONTENT_TYPES, |root, edits| {
-            let (known, mut added) = (overrides(root), String::new());
+            let known = overrides(root);
+            let mut added = String::new();
             for (part, content_type) in parts {
                 match (known.get(&comparable(part)).copied(), content_type) {
                     (Some(entry), Some(kind)) if entry.has("ContentType", kind) => {}
                     (Some(entry), Some(kind)) => edits.set_attribute(entry, "ContentType", kind),
                     (Some(entry), None) => edits.remove(entry),
                     (None, Some(kind)) => {
-                        let (x, part) = (root.prefix(), text::encode_attribute(part));
+                        let x = root.prefix();
+                        let part = text::encode_attribute(part);
                         added +=
                             &format!(r#"<{x}Override PartName="/{part}" ContentType="{kind}"/>"#);
                     }

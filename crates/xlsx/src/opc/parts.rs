@@ -10,7 +10,7 @@ use super::ZipWriter;
 use super::archive::{Archive, Entry, comparable};
 use super::inflate::Inflater;
 use crate::Error;
-use crate::deflate::Piece;
+use crate::deflate::DeflatedPiece;
 use crate::error::Fault;
 use crate::xml::{Document, Edits, Element, encoding};
 
@@ -144,7 +144,7 @@ impl Parts {
         &self,
         out: impl Write,
         mut streamed: &[&str],
-        pieces: &mut dyn Iterator<Item = Result<Piece, Error>>,
+        pieces: &mut dyn Iterator<Item = Result<DeflatedPiece, Error>>,
     ) -> Result<(), Error> {
         let mut zip = ZipWriter::new(out);
         for name in self.names() {

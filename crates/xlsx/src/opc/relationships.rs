@@ -43,8 +43,8 @@ impl Parts {
 /// The relationships in the listing of `part`.
 pub(super) fn listed(listing: crate::xml::Element, part: &str) -> Vec<Relationship> {
     let relationships = listing.children("Relationship").filter_map(|element| {
-        let (target, is_external) =
-            (element.attribute("Target")?, element.has("TargetMode", "External"));
+        let target = element.attribute("Target")?;
+        let is_external = element.has("TargetMode", "External");
         Some(Relationship {
             id: element.attribute("Id")?.into(),
             kind: relationship_kind(&element.attribute("Type")?).into(),

@@ -6,7 +6,7 @@ use rawzip::time::UtcDateTime;
 use rawzip::{CompressionMethod, DataDescriptorOutput, ZipArchiveWriter, ZipEntryWriter};
 
 use super::archive::{Archive, Entry};
-use crate::deflate::{Compressor, Piece};
+use crate::deflate::{Compressor, DeflatedPiece};
 use crate::pipeline::Streams;
 use crate::{Error, MAX_BOOK_BYTES};
 
@@ -53,9 +53,10 @@ impl<W: Write> ZipWriter<W> {
     pub fn put_pieces(
         &mut self,
         part: &str,
-        pieces: &mut dyn Iterator<Item = Result<Piece, Error>>,
+        pieces: &mut dyn Iterator<Item = Result<DeflatedPiece, Error>>,
     ) -> Result<(), Error> {
-        let (mut writer, mut plain) = (self.start(part)?, crc32fast::Hasher::new());
+        let mut writer = self.start(part)?;
+        let mut plain = crc32fast::Hasher::new();
         for piece in pieces {
             let piece = piece?;
             writer.write_all(&piece.deflated)?;

@@ -47,7 +47,8 @@ impl Package {
 
 impl Transaction<'_> {
     fn add_pivot(&mut self, model: &Model, design: &PivotDesign) -> Result<Pivot, Error> {
-        let (workbook, namespaces) = (self.package.workbook_part(), self.namespaces());
+        let workbook = self.package.workbook_part();
+        let namespaces = self.namespaces();
         let codes = match self.package.workbook_related("styles") {
             Some(styles) => FormatCodes::of(self.parts.document(styles)?.root()),
             None => FormatCodes::default(),
@@ -101,7 +102,8 @@ fn cache(model: &Model, design: &PivotDesign, formats: &[u32]) -> Markup {
 }
 
 fn table(design: &PivotDesign, formats: &[u32]) -> Markup {
-    let (is_compact, is_outline) = (design.form == Form::Compact, design.form != Form::Tabular);
+    let is_compact = design.form == Form::Compact;
+    let is_outline = design.form != Form::Tabular;
     let axes =
         [("axisRow", &design.rows), ("axisCol", &design.columns), ("axisPage", &design.filters)];
     let fields = formats.iter().enumerate().map(|(field, &format)| {

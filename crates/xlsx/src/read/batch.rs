@@ -46,7 +46,9 @@ impl Batch {
             tail: chunk.is_last.then(|| chunk.tail().to_owned()),
             ..Self::default()
         };
-        let (sources, buffer, next_row) = (Sources::default(), String::new(), chunk.rows.start);
+        let sources = Sources::default();
+        let buffer = String::new();
+        let next_row = chunk.rows.start;
         let mut decoder =
             Decoder { chunk, sheet, context, batch, sources, buffer, next_row, next_col: 0 };
         chunk.scanner().visit(&mut decoder)?;
@@ -117,7 +119,8 @@ impl Decoder<'_> {
         cell: &RawCell,
         raw: &RawFormula,
     ) -> Result<Option<SourceId>, Fault> {
-        let (xml, at) = (self.chunk.xml.as_str(), Cell::new(self.sheet, cell.row, cell.col));
+        let xml = self.chunk.xml.as_str();
+        let at = Cell::new(self.sheet, cell.row, cell.col);
         let kind = match raw.tag {
             _ if raw.is_marker() => return Ok(None),
             FormulaTag::Shared(group) if raw.text.is_empty() => {

@@ -30,7 +30,9 @@ pub enum Item {
 
 /// The items in some XML, and how many more elements it opens than it closes.
 pub fn scan(xml: &str) -> Result<(Vec<Item>, isize), Fault> {
-    let (mut items, mut opened, mut at) = (Vec::new(), 0, 0);
+    let mut items = Vec::new();
+    let mut opened = 0;
+    let mut at = 0;
     let mut cell: Option<(Cell, &[u8])> = None;
     while let Some(tag) = Tag::find(xml.as_bytes(), at)? {
         at = tag.end;
@@ -53,7 +55,8 @@ pub fn scan(xml: &str) -> Result<(Vec<Item>, isize), Fault> {
 
 #[inline(always)]
 fn place_and_type<'a>(xml: &str, tag: Tag<'a>) -> Option<(Cell, &'a [u8])> {
-    let (mut place, mut kind) = (None, &b"n"[..]);
+    let mut place = None;
+    let mut kind = &b"n"[..];
     for attribute in tag.attributes() {
         match attribute.name {
             b"r" => place = Cell::parse(SheetId(0), &xml[attribute.value_span()]),

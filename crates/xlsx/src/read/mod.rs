@@ -47,7 +47,8 @@ pub fn read(bytes: Vec<u8>) -> Result<Loaded, Error> {
     };
     let mut builders: Vec<_> =
         workbook.worksheets.iter().map(|(id, part)| SheetBuilder::new(*id, part)).collect();
-    let (styles, strings) = (related("styles"), related("sharedStrings"));
+    let styles = related("styles");
+    let strings = related("sharedStrings");
     let mut marked = Vec::new();
     let (cells, cell_styles) = pipeline::join(
         styles.map_or(0, |part| parts.size(part)),

@@ -88,7 +88,8 @@ pub fn short_decimal(text: &[u8]) -> Option<f64> {
     if digits.len() > 15 || !digits.first()?.is_ascii_digit() {
         return None;
     }
-    let (mut mantissa, mut decimals) = (0_i64, None);
+    let mut mantissa = 0_i64;
+    let mut decimals = None;
     for (at, &byte) in digits.iter().enumerate() {
         match byte {
             b'0'..=b'9' => mantissa = mantissa * 10 + i64::from(byte - b'0'),

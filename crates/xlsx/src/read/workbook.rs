@@ -25,7 +25,8 @@ impl Workbook {
     /// Reads the main part, and gives `model` its tabs, names and settings.
     pub fn read(parts: &Parts, model: &mut Model) -> Result<Self, Error> {
         let part = main_part(parts)?;
-        let (document, relationships) = (parts.document(&part)?, parts.relationships(&part)?);
+        let document = parts.document(&part)?;
+        let relationships = parts.relationships(&part)?;
         let root = document.root();
         if root.name() != "workbook" {
             return Err(Error::OtherFormat("it is another kind of Office document"));

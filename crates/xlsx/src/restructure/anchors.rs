@@ -52,7 +52,8 @@ fn markers(anchor: Element, placement: Placement, by: &Move, edits: &mut Edits) 
     let corner = |marker| {
         Some(Area::from(Cell::new(SheetId(0), number(marker, "row")?, number(marker, "col")?)))
     };
-    let (from, to) = (anchor.child("from")?, anchor.child("to"));
+    let from = anchor.child("from")?;
+    let to = anchor.child("to");
     let sides = sides(corner(from)?.hull(corner(to.unwrap_or(from))?), placement, by)?;
     let (index, offset) = if by.axis == Axis::Rows { ("row", "rowOff") } else { ("col", "colOff") };
     for (marker, side) in [from].into_iter().chain(to).zip(sides) {

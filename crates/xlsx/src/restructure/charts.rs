@@ -18,7 +18,8 @@ pub fn follow_cache(series: Element, change: &Change, site: Site, edits: &mut Ed
         return None;
     };
     let formula = series.child("f")?.text();
-    let (old, new) = (area(&formula)?, area(&change.apply(&formula, site))?);
+    let old = area(&formula)?;
+    let new = area(&change.apply(&formula, site))?;
     let ((first, last), (new_first, new_last)) = (by.axis.run(old), by.axis.run(new));
     let (near, far) = by.axis.other().run(old);
     if old.size() == new.size() || last - first < far - near {

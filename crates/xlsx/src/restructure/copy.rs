@@ -122,7 +122,8 @@ fn copy_relationships(
     names: &[(&Part, String)],
     parts: &mut Parts,
 ) -> Result<(), Error> {
-    let (original, listing) = (relationships_part(&part.name), relationships_part(copy));
+    let original = relationships_part(&part.name);
+    let listing = relationships_part(copy);
     if !inventory.parts.contains(&original) {
         return Ok(());
     }
@@ -172,9 +173,11 @@ fn add_tab(job: &Job, inventory: &Inventory, copy: &str, parts: &mut Parts) -> R
         .edit(inventory.workbook, |root, edits| {
             let tabs = root.child("sheets")?;
             let last_id = tabs.elements().filter_map(|tab| tab.parsed::<u32>("sheetId")).max();
-            let (original, id) = (tabs.elements().nth(inventory.tab)?, last_id?.saturating_add(1));
+            let original = tabs.elements().nth(inventory.tab)?;
+            let id = last_id?.saturating_add(1);
             let pointer = String::from_utf8_lossy(original.tag().attribute("id")?.name);
-            let (mut tab, name) = (String::new(), text::encode_attribute(name));
+            let mut tab = String::new();
+            let name = text::encode_attribute(name);
             copy_tag_without(
                 root.document().xml(),
                 original.tag(),

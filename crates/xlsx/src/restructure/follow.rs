@@ -167,7 +167,8 @@ impl Walk<'_> {
     }
 
     fn children(&mut self, parent: Element, scope: Scope) -> Result<bool, Fault> {
-        let (mut kept, mut removed) = (0, 0);
+        let mut kept = 0;
+        let mut removed = 0;
         for child in parent.elements() {
             if self.element(child, scope)? {
                 kept += 1;

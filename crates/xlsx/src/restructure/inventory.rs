@@ -108,7 +108,8 @@ impl<'a> Inventory<'a> {
         let mut inventory =
             Self { parts, workbook, tab, sheet_part: sheet_part.clone(), all: vec![], seen };
         inventory.explore("", false)?;
-        let (name, source) = (sheet_part.clone(), workbook.into());
+        let name = sheet_part.clone();
+        let source = workbook.into();
         inventory.all.push(Part { name, kind: own.kind, source, id: own.id, is_on_sheet: true });
         inventory.explore(&sheet_part, true)?;
         inventory.add_unreached();

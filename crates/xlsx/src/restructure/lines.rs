@@ -22,7 +22,8 @@ pub fn follow(element: Element, by: &Move, edits: &mut Edits) -> bool {
 
 /// A break's `id` is the first row or column of its page, counted from zero, so it is never 0.
 fn breaks(list: Element, by: &Move, edits: &mut Edits) -> bool {
-    let (mut kept, mut manual) = (0, 0);
+    let mut kept = 0;
+    let mut manual = 0;
     for page_break in list.elements() {
         let old = page_break.parsed("id").unwrap_or(0);
         let Some(new) = by.index(old).filter(|&new| new > 0) else {

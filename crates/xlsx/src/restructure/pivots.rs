@@ -7,7 +7,8 @@ use crate::opc::Parts;
 
 /// Drops the caches that only the sheet's pivot tables use. Each holds a copy of its source's rows.
 pub fn drop_own_caches(inventory: &Inventory, parts: &mut Parts) -> Result<(), Error> {
-    let (mut own, mut others) = (Vec::new(), Vec::new());
+    let mut own = Vec::new();
+    let mut others = Vec::new();
     for table in inventory.of_kinds(&["pivotTable"]) {
         let caches = inventory.parts.related(&table.name, "pivotCacheDefinition")?;
         let users = if table.is_on_sheet { &mut own } else { &mut others };

@@ -31,7 +31,8 @@ impl Package {
         self.edit(|_, parts| {
             parts.edit(&part, |root, edits| {
                 let Some(column) = root.list("tableColumns").nth(position) else { return };
-                let (x, text) = (column.prefix(), text::encode(formula));
+                let x = column.prefix();
+                let text = text::encode(formula);
                 let xml =
                     format!("<{x}calculatedColumnFormula>{text}</{x}calculatedColumnFormula>");
                 match column.elements().next() {

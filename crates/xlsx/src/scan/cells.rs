@@ -174,7 +174,8 @@ impl<'a> Scanner<'a> {
     /// The end of the open row, or else the start of the next.
     #[inline(always)]
     fn common_row(&mut self) -> Option<Item> {
-        let (xml, at) = (self.xml.as_bytes(), self.at);
+        let xml = self.xml.as_bytes();
+        let at = self.at;
         if self.row.is_some() {
             let rest = xml[at..].strip_prefix(b"</row>")?;
             (self.at, self.row) = (xml.len() - rest.len(), None);
@@ -259,7 +260,8 @@ impl<'a> Scanner<'a> {
         if col >= MAX_COLS {
             return Err(Fault::new(format_args!("row {} has too many cells", row + 1)));
         }
-        let (span, end) = (tag.start..tag.end, tag.end);
+        let span = tag.start..tag.end;
+        let end = tag.end;
         let mut cell =
             RawCell { row, col, tag: span, value_span: end..end, end, ..RawCell::default() };
         read_attributes(tag, &mut cell).map_err(|fault| fault.at(row, col))?;
@@ -279,7 +281,8 @@ impl<'a> Scanner<'a> {
                 (b"c", TagKind::End) => return Ok(()),
                 (_, TagKind::End) | (b"AlternateContent", _) => return Err(self.misplaced(child)),
                 (b"f", _) => {
-                    let (tag, span) = (formula_tag(child)?, child.start..end);
+                    let tag = formula_tag(child)?;
+                    let span = child.start..end;
                     cell.formula = Some(RawFormula { tag, span, text: content });
                     if cell.value_span.is_empty() {
                         cell.value_span = end..end;

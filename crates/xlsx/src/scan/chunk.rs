@@ -74,7 +74,8 @@ impl Chunk {
 
     /// The row after its last, found by going through them all.
     pub fn row_after_last(&self) -> Result<u32, Fault> {
-        let (mut scanner, mut after) = (self.scanner(), self.rows.start);
+        let mut scanner = self.scanner();
+        let mut after = self.rows.start;
         while let Some(item) = scanner.next()? {
             if let Item::Row(row) = item {
                 after = row.row + 1;

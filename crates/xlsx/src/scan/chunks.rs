@@ -177,7 +177,8 @@ impl Cutter<'_> {
 
     /// Finds the cut by its bytes alone, unless a comment or CDATA section might imitate them.
     fn find_cut(&self, start: usize) -> Result<Cut, Fault> {
-        let (xml, prefix) = (&self.buffer[start..], self.prefix.as_deref().unwrap_or_default());
+        let xml = &self.buffer[start..];
+        let prefix = self.prefix.as_deref().unwrap_or_default();
         let (list, item) = self.list.names();
         if memmem::find(xml, b"<!").is_some() {
             return self.walk_to_cut(start);
@@ -185,7 +186,8 @@ impl Cutter<'_> {
         if let Some(end) = memmem::find(xml, format!("</{prefix}{list}").as_bytes()) {
             return Ok(Cut::ListEnd(start + end));
         }
-        let (start_tag, end_tag) = (format!("<{prefix}{item}"), format!("</{prefix}{item}>"));
+        let start_tag = format!("<{prefix}{item}");
+        let end_tag = format!("</{prefix}{item}>");
         // Searching backwards is slow, and in vain while the first item is still arriving.
         memmem::find_iter(xml, &start_tag).nth(1).ok_or(Fault::CutShort)?;
         let last_item = memmem::rfind(xml, end_tag.as_bytes()).and_then(|end| {

@@ -40,7 +40,8 @@ impl RowDigits {
 pub fn row(xml: &[u8], start: usize) -> Option<(RawRow, RowDigits)> {
     let mut cursor = Cursor { xml, at: start };
     cursor.expect(b"<row r=\"")?;
-    let (word, digits_start) = (cursor.word()?, cursor.at);
+    let word = cursor.word()?;
+    let digits_start = cursor.at;
     let row = cursor.quoted_number()?.checked_sub(1).filter(|&row| row < MAX_ROWS)?;
     let digits = RowDigits::starting(word, cursor.at - digits_start);
     let mut has_format = false;
@@ -76,7 +77,8 @@ pub fn cell(xml: &[u8], start: usize, row: u32, digits: RowDigits) -> Option<Raw
             cursor.empty_tag_end()?;
         }
     }
-    let (tag, end) = (start..cursor.at, cursor.at);
+    let tag = start..cursor.at;
+    let end = cursor.at;
     let mut cell = RawCell {
         row,
         col,

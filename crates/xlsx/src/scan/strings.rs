@@ -32,7 +32,8 @@ pub fn keep_if_marked(text: &Text, xml: &str, marked: &mut Marked) {
 /// Shows `visit` each of them, and where its element lies in the chunk.
 #[inline]
 pub fn visit_shared(chunk: &Chunk, mut visit: impl FnMut(Text, Range<usize>)) -> Result<(), Fault> {
-    let (mut rest, mut buffer) = (&chunk.xml[chunk.items.clone()], String::new());
+    let mut rest = &chunk.xml[chunk.items.clone()];
+    let mut buffer = String::new();
     loop {
         let at = chunk.items.end - rest.len();
         if let Some((raw, after)) = rest.strip_prefix("<si>").and_then(single_run)

@@ -74,7 +74,8 @@ fn add_records<'a>(
 ) -> Result<(), Fault> {
     let root = part.root();
     let known = Components::read(root);
-    let (reserved, plain) = (reserved_fills(), Style::default());
+    let reserved = reserved_fills();
+    let plain = Style::default();
     let mut numbers = Numbers::new(root, &known);
     let mut fonts = Pool::new(&known.fonts, std::slice::from_ref(&plain.font), markup::font);
     let mut fills = Pool::new(&known.fills, &reserved, markup::fill);
@@ -126,7 +127,8 @@ pub fn add_differentials(part: &mut Editor, styles: &[&Differential]) -> Result<
     let root = part.root();
     let mut numbers = Numbers::new(root, &Components::read(root));
     let mut known: Vec<_> = items(root, "dxfs").map(differential).collect();
-    let (mut ids, mut added) = (Vec::new(), Vec::new());
+    let mut ids = Vec::new();
+    let mut added = Vec::new();
     for &style in styles {
         let number = style.number.as_ref().map_or(0, |code| numbers.id(code));
         let id = known.iter().position(|other| other == style).unwrap_or_else(|| {

@@ -35,7 +35,8 @@ pub fn refresh(
 }
 
 pub fn chart_parts(package: &Package) -> Result<Vec<String>, Error> {
-    let (parts, mut charts) = (package.parts(), Vec::new());
+    let parts = package.parts();
+    let mut charts = Vec::new();
     for kind in ["worksheet", "chartsheet"] {
         for sheet in parts.targets(&package.0.relationships, kind) {
             for drawing in parts.related(sheet, "drawing")? {

@@ -34,8 +34,8 @@ pub fn update(root: Element, id: SheetId, sheet: &Sheet, edits: &mut Edits) -> O
     }
     if !merges(root, id).eq(sheet.merged.iter().copied()) {
         let merge = |area: &Area| format!(r#"<{x}mergeCell ref="{area}"/>"#);
-        let (count, items) =
-            (sheet.merged.len(), String::from_iter(sheet.merged.iter().map(merge)));
+        let count = sheet.merged.len();
+        let items = String::from_iter(sheet.merged.iter().map(merge));
         root.children("mergeCells").for_each(|old| edits.remove(old));
         let before =
             root.elements().filter(|child| BEFORE_MERGES.contains(&child.name())).last()?;

@@ -103,7 +103,8 @@ impl Cache<'_> {
         let element = |Name { name, scope, formula, .. }: &Name| {
             let scope = self.sheets.iter().position(|id| Some(*id) == *scope);
             let scope = scope.map(|at| format!(r#" sheetId="{at}""#)).unwrap_or_default();
-            let (name, formula) = (text::encode_attribute(name), text::encode_attribute(formula));
+            let name = text::encode_attribute(name);
+            let formula = text::encode_attribute(formula);
             format!(r#"<{}definedName name="{name}" refersTo="={formula}"{scope}/>"#, self.prefix)
         };
         self.model.links[self.link].names.iter().map(element).collect()
@@ -114,7 +115,8 @@ impl Cache<'_> {
         for stretch in wanted {
             for (row, col, value) in self.values[sheet.index()].filled(stretch) {
                 let ((kind, value), cell) = (spelled(value), Cell::new(sheet, row, col));
-                let (xml, space) = (rows.entry(row + 1).or_default(), space_attribute(&value));
+                let xml = rows.entry(row + 1).or_default();
+                let space = space_attribute(&value);
                 _ = write!(
                     xml,
                     r#"<{x}cell r="{cell}"{kind}><{x}v{space}>{value}</{x}v></{x}cell>"#

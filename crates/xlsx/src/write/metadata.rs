@@ -111,8 +111,8 @@ fn append(
         if let Some(found) = root.children(list).find(is_wanted) {
             return edits.extend_list(found, &[item]);
         }
-        let (x, name) =
-            (root.prefix(), name.map(|name| format!(" name=\"{name}\"")).unwrap_or_default());
+        let x = root.prefix();
+        let name = name.map(|name| format!(" name=\"{name}\"")).unwrap_or_default();
         let xml = format!(r#"<{x}{list}{name} count="1">{item}</{x}{list}>"#);
         let rank = |name: &str| LISTS.iter().position(|known| *known == name);
         match root.elements().find(|other| rank(other.name()) > rank(list)) {

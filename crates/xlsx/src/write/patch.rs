@@ -226,7 +226,8 @@ impl Patch<'_> {
     }
 
     fn update_content(&mut self, raw: &RawCell, cell: Cell) {
-        let (plan, formula) = (self.plan, raw.formula.as_ref());
+        let plan = self.plan;
+        let formula = raw.formula.as_ref();
         let value = self.cells.get(raw.row, raw.col);
         if plan.rewritten.contains(cell) {
             let keeps_element = plan.covered.contains(cell) && !plan.book.edited().contains(cell);
@@ -272,8 +273,10 @@ impl Patch<'_> {
 
     /// The start tag that an array's `<f>` needs, unless it has it.
     fn respanned(&self, raw: &RawCell, formula: &RawFormula) -> Option<String> {
-        let (xml, anchor) = (self.chunk.xml.as_str(), Cell::new(self.id, raw.row, raw.col));
-        let (tag, extent) = (formula.start_tag(xml), self.plan.book.spills.extent(anchor));
+        let xml = self.chunk.xml.as_str();
+        let anchor = Cell::new(self.id, raw.row, raw.col);
+        let tag = formula.start_tag(xml);
+        let extent = self.plan.book.spills.extent(anchor);
         let stated =
             tag.attribute("ref").and_then(|all| Area::parse(self.id, &xml[all.value_span()]));
         let is_marked = extent.is_some() || tag.attribute("ca").is_some();

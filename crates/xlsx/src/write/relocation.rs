@@ -184,7 +184,8 @@ impl<'a> FormulaWriter<'a> {
             return true;
         }
         if self.is_in_order && span.bottom > cell.row {
-            let (group, last) = (self.next_group, Cell { row: span.bottom, ..cell });
+            let group = self.next_group;
+            let last = Cell { row: span.bottom, ..cell };
             out.push_str(&format!(r#" t="shared" ref="{cell}:{last}" si="{group}""#));
             self.groups.insert(cell.col, (group, span.bottom));
             self.next_group += 1;

@@ -94,7 +94,8 @@ fn make_room(plan: &Plan, id: SheetId, mut chunk: Chunk) -> Result<Vec<Chunk>, F
     }
     chunk.open_list()?;
     let top = chunk.row_after_last()?;
-    let (mut cells, mut end) = (0, top);
+    let mut cells = 0;
+    let mut end = top;
     if top <= sheet.bottom {
         for stretch in plan.rewritten.stretches(Area { top, ..sheet }) {
             (cells, end) = (cells + stretch.size(), end.max(stretch.bottom + 1));

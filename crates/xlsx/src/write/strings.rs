@@ -20,9 +20,11 @@ pub fn blank_replaced(package: &Package, book: Snapshot, parts: &mut Parts) -> R
     if unused.is_empty() && held.is_none() {
         return Ok(());
     }
-    let (mut xml, mut has_changed) = (String::new(), false);
+    let mut xml = String::new();
+    let mut has_changed = false;
     for chunk in Chunks::new(package.parts(), part, List::Strings) {
-        let (chunk, mut copied) = (chunk?, 0);
+        let chunk = chunk?;
+        let mut copied = 0;
         let blank = format!("<{0}si><{0}t/></{0}si>", chunk.prefix);
         let scanned = strings::visit_shared(&chunk, |text, span| {
             if held.as_ref().map_or(unused.contains(&*text), |held| !held.contains(&*text)) {

@@ -53,7 +53,8 @@ fn set_formula(table: &Table, column: Element, formula: &Formula, cell: Cell, ed
     }
     edits.set_attribute(column, "totalsRowFunction", "custom");
     let array = if formula.kind() == FormulaKind::Plain { "" } else { r#" array="1""# };
-    let (x, text) = (column.prefix(), text::encode(&formula.text_at(cell)));
+    let x = column.prefix();
+    let text = text::encode(&formula.text_at(cell));
     let xml = format!("<{x}totalsRowFormula{array}>{text}</{x}totalsRowFormula>");
     match column.elements().find(|child| child.name() != "calculatedColumnFormula") {
         Some(old) if old.name() == "totalsRowFormula" => edits.replace(old.span(), xml),

@@ -29,7 +29,8 @@ impl Edits {
 
     /// Parts or adds an attribute. The value is escaped here.
     pub fn set_attribute(&mut self, element: Element, name: &str, value: impl ToString) {
-        let (tag, value) = (element.tag(), text::encode_attribute(&value.to_string()));
+        let tag = element.tag();
+        let value = text::encode_attribute(&value.to_string());
         match tag.attribute(name) {
             Some(attribute) => self.replace(attribute.value_span(), value),
             None => self.insert(tag.name_span().end, format!(" {name}=\"{value}\"")),
@@ -46,7 +47,8 @@ impl Edits {
     pub fn append(&mut self, parent: Element, xml: &str) {
         let tag = parent.tag();
         if tag.kind == TagKind::Empty {
-            let (prefix, name) = (parent.prefix(), parent.name());
+            let prefix = parent.prefix();
+            let name = parent.name();
             self.replace(tag.attributes_end()..tag.end, format!(">{xml}</{prefix}{name}>"));
         } else {
             self.insert(parent.content_span().end, xml);
@@ -67,7 +69,8 @@ impl Edits {
     /// The document's text with the edits made.
     pub fn apply(mut self, document: &Document) -> String {
         self.replacements.sort_by_key(|(span, _)| (span.start, !span.is_empty()));
-        let (original, mut copied) = (document.xml(), 0);
+        let original = document.xml();
+        let mut copied = 0;
         let mut xml = String::with_capacity(original.len());
         for (span, replacement) in self.replacements {
             if span.start >= copied {

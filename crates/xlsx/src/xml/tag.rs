@@ -106,12 +106,14 @@ impl<'a> Tag<'a> {
 
     #[inline]
     pub fn attributes(&self) -> impl Iterator<Item = Attribute<'a>> + use<'a> {
-        let (xml, mut at) = (&self.xml[..self.end], self.name_end);
+        let xml = &self.xml[..self.end];
+        let mut at = self.name_end;
         std::iter::from_fn(move || {
             let equals = at + xml[at..].iter().position(|&byte| byte == b'=')?;
             let open = equals + xml[equals..].iter().position(|byte| b"\"'".contains(byte))?;
             let close = open + 1 + xml[open + 1..].iter().position(|&byte| byte == xml[open])?;
-            let (name, span) = (xml[at..equals].trim_ascii(), at..close + 1);
+            let name = xml[at..equals].trim_ascii();
+            let span = at..close + 1;
             at = span.end;
             Some(Attribute { name, value: &xml[open + 1..close], span })
         })
@@ -127,7 +129,8 @@ impl<'a> Tag<'a> {
     /// Where the content of the element that this tag opens lies, and where the element ends.
     #[inline(always)]
     pub fn content(&self) -> Result<(Range<usize>, usize), Fault> {
-        let (mut depth, mut last) = (usize::from(self.kind == TagKind::Start), *self);
+        let mut depth = usize::from(self.kind == TagKind::Start);
+        let mut last = *self;
         while depth > 0 {
             last = Self::find(self.xml, last.end)?.ok_or(Fault::CutShort)?;
             match last.kind {

@@ -59,7 +59,8 @@ fn nodes(xml: &str) -> Result<Vec<Node>, Fault> {
     let body = xml.trim_start_matches('\u{FEFF}');
     let mut reader = Reader::from_str(body);
     reader.config_mut().allow_dangling_amp = true;
-    let (mut nodes, mut open) = (Vec::<Node>::new(), Vec::new());
+    let mut nodes = Vec::<Node>::new();
+    let mut open = Vec::new();
     let mut end = xml.len() - body.len();
     while nodes.len() <= MAX_ELEMENTS {
         let event = reader.read_event().map_err(|error| match error {

@@ -72,7 +72,8 @@ impl File {
     pub fn unzip(bytes: &[u8]) -> Self {
         let archive = ZipArchive::from_slice(bytes).unwrap();
         let parts = archive.entries().map(Result::unwrap).map(|record| {
-            let (entry, mut xml) = (archive.get_entry(record.wayfinder()).unwrap(), String::new());
+            let entry = archive.get_entry(record.wayfinder()).unwrap();
+            let mut xml = String::new();
             let inflater = flate2::read::DeflateDecoder::new(entry.data());
             entry.verifying_reader(inflater).read_to_string(&mut xml).unwrap();
             (String::from_utf8(record.file_path().as_bytes().into()).unwrap(), xml)

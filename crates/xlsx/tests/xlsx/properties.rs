@@ -52,8 +52,8 @@ fn spelling() -> impl Strategy<Value = Spelling> {
     let rarely = || prop::bool::weighted(0.25);
     (rarely(), rarely(), gap, rarely(), rarely()).prop_map(
         |(has_prefix, is_single, gap, omits_references, is_padded)| {
-            let (prefix, quote) =
-                (if has_prefix { "x:" } else { "" }, if is_single { "'" } else { "\"" });
+            let prefix = if has_prefix { "x:" } else { "" };
+            let quote = if is_single { "'" } else { "\"" };
             Spelling { prefix, quote, gap, omits_references, is_padded }
         },
     )
@@ -100,7 +100,8 @@ struct Found {
 }
 
 fn found(file: &File) -> Found {
-    let (mut reader, mut found) = (Reader::from_str(&file.0[SHEET]), Found::default());
+    let mut reader = Reader::from_str(&file.0[SHEET]);
+    let mut found = Found::default();
     let (mut rows, mut cols) = (0, 0);
     loop {
         match reader.read_event().unwrap() {

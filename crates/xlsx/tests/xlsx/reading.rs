@@ -173,7 +173,8 @@ fn a_data_table_knows_its_inputs() {
         let rows = format!(
             r#"<row r="5"><c r="C5"><f t="dataTable" ref="C5:D7" {attributes}/></c></row>"#
         );
-        let (row_input, col_input) = (row_input.map(cell), col_input.map(cell));
+        let row_input = row_input.map(cell);
+        let col_input = col_input.map(cell);
         let kind = FormulaKind::DataTable { rows: 3, cols: 2, row_input, col_input };
         assert_eq!(formula(&File::new(&rows).read(), "C5").kind(), kind);
     }
@@ -187,7 +188,9 @@ fn the_main_part_gives_tabs_names_and_settings() {
     let chart_tab = r#"<sheet name="A &amp; B" state="veryHidden" r:id="chartsheet"/></sheets>"#;
     let file = File::new("").part("chartsheet", "xl/chart.xml", "<chartsheet/>");
     let model = file.append(WORKBOOK, rest).replace(WORKBOOK, "</sheets>", chart_tab).read().model;
-    let (tab, name, settings) = (&model.sheets[1], &model.names[0], &model.settings);
+    let tab = &model.sheets[1];
+    let name = &model.names[0];
+    let settings = &model.settings;
     assert_eq!((&*tab.name, tab.kind, tab.hidden), ("A & B", SheetKind::Other, true));
     assert_eq!((&*name.formula, name.scope, name.hidden), ("Data!$A$1&1", Some(SheetId(0)), true));
     assert_eq!(settings.date_system, DateSystem::From1904);
@@ -219,7 +222,8 @@ fn a_sheet_has_hidden_rows_merges_tables_and_filters_with_criteria() {
         .relate("xl/worksheets/_rels/sheet1.xml.rels", "table", "xl/table.xml", table)
         .read()
         .model;
-    let (sheet, table) = (&model.sheets[0], &model.tables[0]);
+    let sheet = &model.sheets[0];
+    let table = &model.tables[0];
     assert_eq!([2, 3, 4].map(|row| sheet.styles.row(row).hidden), [false, true, false]);
     assert_eq!((&sheet.merged, &sheet.filters), (&vec![area("G1:H2")], &vec![area("D1:E8")]));
     assert_eq!(

@@ -107,3 +107,44 @@ fn the_values_of_excel_2_are_read_in_their_code_page() {
     let file = [record(9, "0200 1000"), record(0x42, "2D27"), cells.concat(), record(0xA, "")];
     assert_eq!(json(open(&file.concat()).range("A1:B1").unwrap()), json!([["Łó", 7]]));
 }
+
+/// A part of the xlsx that a workbook is converted to.
+fn part(mut book: Workbook, name: &str) -> String {
+    let bytes = book.to_bytes().unwrap();
+    let zip = cellwise_xlsx::Zip::open(&bytes).unwrap();
+    String::from_utf8(zip.read(name).unwrap()).unwrap()
+}
+
+#[test]
+fn named_styles_carry_over_with_what_they_include() {
+    let xf = |format, flags, parts| {
+        record(0xE0, &format!("0000 {format} {flags} 20 00 00 {parts} {}", "00".repeat(10)))
+    };
+    let globals = [
+        xf("0000", "F5FF", "00"),
+        xf("0900", "F5FF", "F8"),
+        xf("0900", "1100", "00"),
+        record(0x293, "0180 05 FF"),
+        record(0x293, "0100 0700 00 70657263656E74"),
+    ];
+    let styles = part(xls(&globals, &[number(0, 0, 1)]).unwrap(), "xl/styles.xml");
+    assert!(styles.contains(r#"<cellStyle name="Percent" xfId="1"/></cellStyles>"#), "{styles}");
+    assert!(
+        styles.contains(r#"applyNumberFormat="1" applyFont="0""#)
+            && styles.contains(r#"borderId="0" xfId="1""#)
+    );
+}
+
+#[test]
+fn a_very_hidden_sheet_stays_so() {
+    let start = record(0x809, "0006 0500");
+    let tab = |offset: u8, state, name| {
+        record(0x85, &format!("{offset:02X}000000 {state}00 01 00 {name}"))
+    };
+    let sheet = [record(0x809, "0006 1000"), record(0xA, "")].concat();
+    let file =
+        [start, tab(38, "00", "41"), tab(50, "02", "42"), record(0xA, ""), sheet.clone(), sheet];
+    let workbook = part(Workbook::from_bytes(file.concat()).unwrap(), "xl/workbook.xml");
+    assert_eq!(workbook.matches("state=").count(), 1);
+    assert!(workbook.contains(r#"state="veryHidden""#), "{workbook}");
+}

@@ -37,7 +37,8 @@ impl Calc {
         let targets =
             self.output.as_ref().map(|pattern| targets::of(&files, &self.inputs, pattern));
         let targets = targets.transpose()?.unwrap_or_default();
-        let (total, progress) = (found.len() as u64, Mutex::new((0, Progress::start())));
+        let total = found.len() as u64;
+        let progress = Mutex::new((0, Progress::start()));
         let run_one = |path: cellwise::Result<PathBuf>| {
             let outcome =
                 path.map_err(Into::into).and_then(|path| self.write_one(&path, targets.get(&path)));
@@ -73,7 +74,8 @@ impl Calc {
     fn write_one(&self, path: &Path, target: Option<&PathBuf>) -> Result<Outcome> {
         let mut book = self.session.open_one_of_many(path)?;
         self.choose_password(&mut book)?;
-        let (report, name) = (calculate(&mut book, path)?, path.display().to_string());
+        let report = calculate(&mut book, path)?;
+        let name = path.display().to_string();
         let mut warnings = self.session.dead_inputs(&mut book, &[], &[])?;
         let assertions = self.session.check_assertions(&mut book).with_context(|| name.clone())?;
         let lost = report.not_computed.iter().map(|cells| cells.lost).sum();

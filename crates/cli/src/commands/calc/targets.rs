@@ -42,7 +42,8 @@ pub fn of(
         .iter()
         .for_each(|file| *stems.entry(key(&name(file).with_extension(""))).or_default() += 1);
 
-    let (mut targets, mut sources) = (HashMap::new(), HashMap::new());
+    let mut targets = HashMap::new();
+    let mut sources = HashMap::new();
     for &file in files {
         let stem = name(file).with_extension("");
         let name = if stems[&key(&stem)] > 1 { name(file) } else { stem };

@@ -77,7 +77,8 @@ impl Pass<'_> {
 
     /// Fails, naming them, if a table would grow over cells that hold anything.
     fn check_room(&self, at: usize, wanted: Area) -> Result<(), String> {
-        let (model, own) = (&self.structure.model, self.pivot(at).area);
+        let model = &self.structure.model;
+        let own = self.pivot(at).area;
         let pivots = self.state.pivots.all(model).enumerate().filter(|(other, _)| *other != at);
         let merged = model.sheet(own.sheet).merged.iter().copied();
         let labels =

@@ -67,7 +67,8 @@ impl<'a> Pass<'a> {
     }
 
     pub(super) fn has_source_changed(&self, tables: &[usize], watched: &[Area]) -> bool {
-        let (book, history) = (self.state.snapshot(self.structure), &self.state.history);
+        let book = self.state.snapshot(self.structure);
+        let history = &self.state.history;
         // A formula that was saved without a value can only be trusted while nothing is edited.
         let is_as_read = history.edited.is_empty() && self.state.overruled.is_empty();
         let first = if is_as_read { FirstValue::IsNoChange } else { FirstValue::IsChange };

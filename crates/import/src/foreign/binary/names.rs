@@ -88,7 +88,8 @@ pub fn link_name(language: Language, sheets: &[String], tokens: &[u8]) -> String
         let mut rest = Bytes(tokens);
         let token = rest.u8().ok()?;
         let mut name = || sheets.get(usize::from(rest.u16().ok()?)).cloned();
-        let (first, last) = (name()?, name()?);
+        let first = name()?;
+        let last = name()?;
         let scope = Scope {
             extern_sheets: vec![ExternSheet { book: 0, first: 0, last: (first != last).into() }],
             own: Book { sheets: vec![first, last], names: Vec::new() },

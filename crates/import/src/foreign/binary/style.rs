@@ -22,7 +22,8 @@ impl NumberFormats {
 
 /// A font from its height and flags, and the fields from its weight on, up to its name or colour.
 pub fn font(height: u16, flags: u16, data: &mut Bytes) -> Result<Font> {
-    let (weight, position) = (data.u16()?, data.u16()?);
+    let weight = data.u16()?;
+    let position = data.u16()?;
     let [line, family, charset, _] = data.array()?;
     Ok(Font {
         size: (f64::from(height) / 20.0).clamp(1.0, 409.0),

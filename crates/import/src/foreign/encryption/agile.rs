@@ -48,7 +48,8 @@ impl Scheme {
     pub fn read(xml: &[u8]) -> Result<Self> {
         let xml = String::from_utf8_lossy(xml);
         let mut reader = Reader::new(&xml);
-        let (mut package, mut integrity) = (None, None);
+        let mut package = None;
+        let mut integrity = None;
         while let Some(tag) = reader.next_start()? {
             match tag.local_name().as_ref() {
                 "keyData" => package = Some(Cipher::read(&tag)?),
@@ -115,8 +116,11 @@ impl Scheme {
 /// The two streams of an encrypted package: its information, and itself.
 pub fn encrypt(plain: &[u8], password: &Password) -> io::Result<(Vec<u8>, Vec<u8>)> {
     let new_cipher = || random(BLOCK).map(|salt| Cipher { salt, key_size: 32, hash: Hash::Sha512 });
-    let (cipher, lock) = (new_cipher()?, new_cipher()?);
-    let (key, verifier, hmac_key) = (random(32)?, random(BLOCK)?, random(Hash::Sha512.size())?);
+    let cipher = new_cipher()?;
+    let lock = new_cipher()?;
+    let key = random(32)?;
+    let verifier = random(BLOCK)?;
+    let hmac_key = random(Hash::Sha512.size())?;
 
     let mut package = [&(plain.len() as u64).to_le_bytes(), plain].concat();
     package.resize(8 + plain.len().next_multiple_of(BLOCK), 0);

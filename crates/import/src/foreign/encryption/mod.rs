@@ -37,7 +37,8 @@ pub(crate) fn decrypt(
     if !file.contains(INFO_STREAM) {
         return Err(unsupported("rights management"));
     }
-    let (info, package) = (file.stream(INFO_STREAM)?, file.stream(PACKAGE_STREAM)?);
+    let info = file.stream(INFO_STREAM)?;
+    let package = file.stream(PACKAGE_STREAM)?;
     let mut info = Bytes(&info);
     match (info.u16()?, info.u16()?, info.u32()?) {
         (4, 4, _) => {

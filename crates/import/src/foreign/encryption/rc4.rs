@@ -24,7 +24,8 @@ impl Key {
             return Err(unsupported("XOR obfuscation"));
         }
         if (info.u16()?, info.u16()?) == (1, 1) {
-            let (salt, proof) = (info.take(16)?, info.take(32)?);
+            let salt = info.take(16)?;
+            let proof = info.take(32)?;
             return unlock(password, |password| {
                 let salted = [&Hash::Md5.of(password.utf16(), &[])[..5], salt].concat();
                 let secret = Hash::Md5.of(&salted.repeat(16), &[])[..5].to_vec();

@@ -128,7 +128,10 @@ impl Workbook {
         let name = tag.owned("Name").unwrap_or_default();
         let mut sheet = SheetDraft::new(SheetId(self.document.values.len() as u32), &name, false);
         sheet.features.protected = tag.has("Protected", "1");
-        let (depth, mut row, mut col, mut is_frozen) = (reader.depth(), 0, 0, false);
+        let depth = reader.depth();
+        let mut row = 0;
+        let mut col = 0;
+        let mut is_frozen = false;
         while let Some(tag) = reader.descendant(depth)? {
             let view = &mut sheet.features.view;
             match tag.kind() {
@@ -177,7 +180,8 @@ impl Workbook {
         let first = index(tag, *next);
         let last = first.saturating_add(tag.parsed("Span").unwrap_or(0));
         *next = last.saturating_add(1);
-        let (size, style) = (tag.parsed(size), self.number(tag).filter(|&style| style != 0));
+        let size = tag.parsed(size);
+        let style = self.number(tag).filter(|&style| style != 0);
         (
             first,
             last,
@@ -192,7 +196,8 @@ impl Workbook {
     }
 
     fn read_row(&mut self, row: u32, reader: &mut Reader, sheet: &mut SheetDraft) -> Result<()> {
-        let (depth, mut col) = (reader.depth(), 0);
+        let depth = reader.depth();
+        let mut col = 0;
         while let Some(tag) = reader.child(depth)? {
             let cell = sheet.cell(row, index(&tag, col))?;
             let last = |first: u32, name| first.saturating_add(tag.parsed(name).unwrap_or(0));
@@ -216,7 +221,9 @@ impl Workbook {
         reader: &mut Reader,
         sheet: &mut SheetDraft,
     ) -> Result<()> {
-        let (depth, mut value, mut format) = (reader.depth(), Value::Blank, None);
+        let depth = reader.depth();
+        let mut value = Value::Blank;
+        let mut format = None;
         while let Some(child) = reader.child(depth)? {
             match child.kind() {
                 "Data" => {

@@ -45,7 +45,8 @@ impl Content {
         text: &mut String,
     ) -> Result<Self> {
         let mut cell = Self { repeats: 1, ..Self::default() };
-        let (mut is_text, mut is_error) = (false, false);
+        let mut is_text = false;
+        let mut is_error = false;
         for (name, value) in tag.pairs() {
             let count = || value.parse::<u32>().unwrap_or(1).max(1);
             match name {
@@ -98,7 +99,8 @@ impl Content {
     #[inline]
     fn read_children(&mut self, reader: &mut Reader, text: &mut String) -> Result<bool> {
         text.clear();
-        let (depth, mut has_paragraph) = (reader.depth(), false);
+        let depth = reader.depth();
+        let mut has_paragraph = false;
         while let Some(child) = reader.child(depth)? {
             match child.kind() {
                 "p" | "h" => {
@@ -146,7 +148,9 @@ impl Content {
 }
 
 fn note(reader: &mut Reader) -> Result<(String, String)> {
-    let (depth, mut author, mut lines) = (reader.depth(), String::new(), Vec::new());
+    let depth = reader.depth();
+    let mut author = String::new();
+    let mut lines = Vec::new();
     while let Some(tag) = reader.descendant(depth)? {
         match tag.kind() {
             "creator" => author = reader.text()?,

@@ -147,7 +147,8 @@ impl Translator {
         }
         let [(sheet, first), (last_sheet, last)] = corners(text)?;
         if !sheet.is_empty() {
-            let (sheet, last_sheet) = (unquote_sheet(sheet), unquote_sheet(last_sheet));
+            let sheet = unquote_sheet(sheet);
+            let last_sheet = unquote_sheet(last_sheet);
             let link = file.map(|file| self.link(&file, &sheet).0 + 1);
             let name = |own| if link.is_some() { own } else { renamed(&self.sheets, own) };
             let last_sheet =
@@ -200,7 +201,8 @@ pub fn sheet_of(address: &str) -> Option<String> {
 
 /// The items of a list, between the separators that are outside quotes and brackets.
 pub fn split(list: &str, separator: char) -> impl Iterator<Item = &str> {
-    let (mut quote, mut depth) = (None, 0);
+    let mut quote = None;
+    let mut depth = 0;
     let items = list.split(move |c| {
         match (quote, c) {
             (Some(open), _) => quote = quote.filter(|_| c != open),

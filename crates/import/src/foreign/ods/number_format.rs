@@ -28,7 +28,8 @@ pub struct DataStyle {
 
 impl DataStyle {
     pub fn read(style: &Tag, reader: &mut Reader) -> Result<Self> {
-        let (mut own, depth) = (Self::default(), reader.depth());
+        let mut own = Self::default();
+        let depth = reader.depth();
         let mut is_elapsed = style.has("truncate-on-overflow", "false");
         while let Some(tag) = reader.child(depth)? {
             let long = |short: &str, long: &str| {

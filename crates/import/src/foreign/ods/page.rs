@@ -7,7 +7,8 @@ use crate::foreign::fault::Result;
 use crate::foreign::xml::{Attributes, Node, Reader, Tag};
 
 pub fn layout(reader: &mut Reader) -> Result<PageSetup> {
-    let (mut page, depth) = (PageSetup::default(), reader.depth());
+    let mut page = PageSetup::default();
+    let depth = reader.depth();
     let mut is_header = true;
     while let Some(tag) = reader.descendant(depth)? {
         match tag.kind() {
@@ -93,8 +94,10 @@ pub fn master(mut page: PageSetup, reader: &mut Reader) -> Result<PageSetup> {
 
 /// A header or footer in Excel's codes.
 fn codes(reader: &mut Reader) -> Result<String> {
-    let (mut text, depth) = (String::new(), reader.depth());
-    let (mut paragraph, mut starts_region) = (usize::MAX, true);
+    let mut text = String::new();
+    let depth = reader.depth();
+    let mut paragraph = usize::MAX;
+    let mut starts_region = true;
     while reader.depth() >= depth {
         match reader.next()? {
             Node::Text(more) if reader.depth() >= paragraph => text += &more.replace('&', "&&"),

@@ -30,7 +30,8 @@ impl ValidationRule {
         };
         let depth = reader.depth();
         while let Some(child) = reader.child(depth)? {
-            let (mut lines, depth) = (Vec::new(), reader.depth());
+            let mut lines = Vec::new();
+            let depth = reader.depth();
             while reader.child(depth)?.is_some() {
                 lines.push(reader.text()?);
             }
@@ -176,7 +177,8 @@ pub fn read_conditional_format(
 }
 
 fn condition(book: &mut Workbook, rule: &Tag, origin: Cell) -> Option<Condition> {
-    let (value, base) = (rule.text("value")?, rule.text("base-cell-address"));
+    let value = rule.text("value")?;
+    let base = rule.text("base-cell-address");
     if let Some((operator, operands)) = comparison(&value) {
         return Some(Condition::Compare(
             operator,
@@ -220,7 +222,8 @@ fn condition(book: &mut Workbook, rule: &Tag, origin: Cell) -> Option<Condition>
 
 /// A colour scale or a data bar.
 fn picture(rule: &Tag, reader: &mut Reader) -> Result<Option<Condition>> {
-    let (depth, mut entries) = (reader.depth(), Vec::new());
+    let depth = reader.depth();
+    let mut entries = Vec::new();
     while let Some(entry) = reader.child(depth)? {
         entries.push(threshold(&entry).map(|threshold| {
             (threshold, entry.text("color").and_then(|text| color(&text)).unwrap_or_default())

@@ -10,12 +10,14 @@ use crate::foreign::xml::{Attributes, Reader};
 
 /// The view of each sheet, by its name.
 pub fn views(xml: &str) -> Result<HashMap<String, View>> {
-    let (mut views, mut reader) = (HashMap::default(), Reader::new(xml));
+    let mut views = HashMap::default();
+    let mut reader = Reader::new(xml);
     while let Some(tag) = reader.next_start()? {
         let (Some(sheet), "config-item-map-entry") = (tag.owned("name"), tag.kind()) else {
             continue;
         };
-        let (mut items, depth) = (Properties::default(), reader.depth());
+        let mut items = Properties::default();
+        let depth = reader.depth();
         while let Some(item) = reader.child(depth)? {
             items.0.insert(item.owned("name").unwrap_or_default(), reader.text()?);
         }

@@ -60,7 +60,8 @@ impl Styles {
     }
 
     fn read_properties(&self, tag: &Tag, reader: &mut Reader) -> Result<Properties> {
-        let (mut all, depth) = (Properties::default(), reader.depth());
+        let mut all = Properties::default();
+        let depth = reader.depth();
         all.0.extend(tag.pairs().map(|(name, value)| (name.into(), value.into())));
         while let Some(group) = reader.child(depth)? {
             // Text has a background of its own, which a cell of Excel's cannot have.

@@ -128,7 +128,8 @@ impl<'a, 'z> TableReader<'a, 'z> {
 
     fn read_row(&mut self, tag: &Tag, reader: &mut Reader, outline: u8) -> Result<()> {
         let (mut line, count, starts_page) = self.book.line(tag, "table-row", outline);
-        let (mut cells, depth) = (std::mem::take(&mut self.cells), reader.depth());
+        let mut cells = std::mem::take(&mut self.cells);
+        let depth = reader.depth();
         while let Some(tag) = reader.child(depth)? {
             let system = self.book.document.model.settings.date_system;
             let cell = Content::read(&tag, reader, &mut self.book.styles, system, &mut self.text);

@@ -144,7 +144,8 @@ impl<'a> Workbook<'a> {
 
         let mut table = TableReader::new(self, &mut sheet);
         table.read(reader).map_err(|fault| fault.at(format_args!("sheet {name:?}")))?;
-        let (titles, source) = (table.titles, table.source);
+        let titles = table.titles;
+        let source = table.source;
         if let Some((file, name)) = source {
             let (link, position) = self.translator.link(&file, &name);
             self.translator.links[link].sheets[position].1 = sheet.constants;
@@ -177,8 +178,9 @@ impl<'a> Workbook<'a> {
     /// The format of some rows or columns, how many they are, and whether they start a page. Sizes
     /// are in points.
     pub fn line(&mut self, tag: &Tag, family: &str, outline: u8) -> (Line, u32, bool) {
-        let (mut line, mut count, mut starts_page) =
-            (Line { outline, ..Line::default() }, 1, false);
+        let mut line = Line { outline, ..Line::default() };
+        let mut count = 1;
+        let mut starts_page = false;
         for (name, value) in tag.pairs() {
             match name {
                 "style-name" => {

@@ -29,7 +29,8 @@ impl Annotations {
             id::OBJ => self.object = data.skip(6)?.u16()?,
             id::TXO => {
                 let count = data.skip(10)?.u16()?;
-                let (mut pieces, mut text) = (record.pieces(), String::new());
+                let mut pieces = record.pieces();
+                let mut text = String::new();
                 if count > 0 {
                     pieces.advance()?;
                     let flags = pieces.current.u8()?;
@@ -38,7 +39,9 @@ impl Annotations {
                 self.texts.insert(self.object, text);
             }
             id::NOTE => {
-                let (row, col, _) = (data.u16()?, data.u16()?, data.u16()?);
+                let row = data.u16()?;
+                let col = data.u16()?;
+                let _ = data.u16()?;
                 let cell = sheet.cell(row.into(), col.into())?;
                 let mut note = Note { cell, text: String::new(), author: String::new() };
                 if version.is_biff8() {

@@ -76,7 +76,8 @@ impl<'a> CellReader<'a> {
         if !version.is_biff8() {
             return Ok(version.string(Bytes(&record.joined()).skip(offset)?)?.into());
         }
-        let (mut pieces, mut text) = (record.pieces(), String::new());
+        let mut pieces = record.pieces();
+        let mut text = String::new();
         if pieces.current.skip(offset)?.0 != [0, 0] {
             pieces.rich_string(&mut text)?;
         }

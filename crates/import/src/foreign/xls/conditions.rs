@@ -75,7 +75,8 @@ fn validation<'a>(
     let mut text = || {
         Ok::<_, crate::foreign::fault::Fault>(globals.version.string(&mut data)?.replace('\0', ""))
     };
-    let (prompt_title, alert_title) = (text()?, text()?);
+    let prompt_title = text()?;
+    let alert_title = text()?;
     let prompt = Message { title: prompt_title, text: text()? };
     let alert = Message { title: alert_title, text: text()? };
     let mut formula = || data.u16().and_then(|size| tokens(data.skip(2)?, size));
@@ -85,7 +86,8 @@ fn validation<'a>(
 
 /// In Excel 2003 the first rule that a cell meets is the only one that counts.
 fn rule<'a>(mut data: Bytes<'a>, globals: &Globals) -> Result<Rule<'a>> {
-    let (kind, parameter) = (data.u8()?.into(), data.u8()?.into());
+    let kind = data.u8()?.into();
+    let parameter = data.u8()?.into();
     let sizes = [data.u16()?, data.u16()?];
     let style = differential(&mut data, globals)?;
     let formulas = vec![tokens(&mut data, sizes[0])?, tokens(&mut data, sizes[1])?];
@@ -143,7 +145,8 @@ fn newer_rule<'a>(mut data: Bytes<'a>, globals: &Globals) -> Result<Rule<'a>> {
 }
 
 fn step<'a>(data: &mut Bytes<'a>) -> Result<Step<'a>> {
-    let (kind, size) = (data.u8()?.into(), data.u16()?);
+    let kind = data.u8()?.into();
+    let size = data.u16()?;
     let formula = tokens(data, size)?;
     let number = if size == 0 && kind != 2 && kind != 3 { data.f64()? } else { 0.0 };
     Ok(Step { kind, number, formula, inclusive: true })
@@ -156,7 +159,8 @@ fn color(data: &mut Bytes) -> Result<Color> {
 
 /// A `DXFN`. Its low flags say what is left alone, and its high ones which blocks follow.
 fn differential(data: &mut Bytes, globals: &Globals) -> Result<Differential> {
-    let (flags, has_own_format) = (data.u32()?, data.u16()?.bit(0));
+    let flags = data.u32()?;
+    let has_own_format = data.u16()?.bit(0);
     let is_set = |bit| !flags.bit(bit);
     let mut style = Differential::default();
     if flags.bit(25) && has_own_format {
@@ -195,8 +199,11 @@ fn differential(data: &mut Bytes, globals: &Globals) -> Result<Differential> {
 
 /// A `DXFFntD`.
 fn font_change(mut data: Bytes) -> Result<FontChange> {
-    let (flags, weight, position) = (data.skip(68)?.u32()?, data.u16()?, data.u16()?);
-    let (line, color) = (data.take(4)?[0], data.u32()?);
+    let flags = data.skip(68)?.u32()?;
+    let weight = data.u16()?;
+    let position = data.u16()?;
+    let line = data.take(4)?[0];
+    let color = data.u32()?;
     let unset_flags = data.skip(4)?.u32()?;
     let [sets_position, sets_line, sets_weight] =
         [data.u32()?, data.u32()?, data.u32()?].map(|unset| unset == 0);

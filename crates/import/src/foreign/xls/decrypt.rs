@@ -28,7 +28,8 @@ pub fn in_place(stream: &mut [u8], password: Option<&Password>) -> Result<bool> 
     let key = Key::unlock(info.data, password)?;
     let mut plain = stream.to_vec();
     key.content.apply(&mut plain);
-    let (mut at, mut has_started) = (0, false);
+    let mut at = 0;
+    let mut has_started = false;
     while let Ok([a, b, c, d]) = Bytes(&stream[at..]).array() {
         let kind = u16::from_le_bytes([a, b]);
         let end = stream.len().min(at + 4 + usize::from(u16::from_le_bytes([c, d])));

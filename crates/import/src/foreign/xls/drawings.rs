@@ -42,7 +42,9 @@ fn atoms(bytes: &[u8]) -> impl Iterator<Item = (u16, u32, Bytes<'_>)> {
     let mut rest = Bytes(bytes);
     std::iter::from_fn(move || {
         loop {
-            let (head, kind, size) = (rest.u16().ok()?, rest.u16().ok()?, rest.u32().ok()?);
+            let head = rest.u16().ok()?;
+            let kind = rest.u16().ok()?;
+            let size = rest.u32().ok()?;
             if head.bits(0, 4) != 0xF {
                 return Some((kind, head.bits(4, 12), Bytes(rest.take(size as usize).ok()?)));
             }
@@ -98,7 +100,8 @@ impl Drawings {
                 SHAPE => *self = Self::default(),
                 PROPERTIES => {
                     for _ in 0..count {
-                        let (property, value) = (data.u16()?, data.u32()?);
+                        let property = data.u16()?;
+                        let value = data.u32()?;
                         if property.bits(0, 14) == IMAGE_NUMBER {
                             self.image = Some(value);
                         }
@@ -134,7 +137,10 @@ impl Drawings {
 
 /// Offsets are in 1024ths of a column's width and 256ths of a row's height.
 fn point(data: &mut Bytes, sheet: &SheetDraft) -> Result<Position> {
-    let (col, across, row, down) = (data.u16()?, data.u16()?, data.u16()?, data.u16()?);
+    let col = data.u16()?;
+    let across = data.u16()?;
+    let row = data.u16()?;
+    let down = data.u16()?;
     let cell = sheet.cell(row.into(), col.into())?;
     Ok(picture::within(cell, f64::from(across) / 1024.0, f64::from(down) / 256.0, sheet))
 }

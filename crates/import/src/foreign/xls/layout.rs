@@ -18,7 +18,7 @@ use crate::foreign::sheet::SheetDraft;
 const MARGINS: Margins =
     Margins { left: 0.75, right: 0.75, top: 1.0, bottom: 1.0, header: 0.5, footer: 0.5 };
 
-pub struct Layout {
+pub struct SheetLayout {
     default_height: u16,
     margins: Margins,
     fit: Fit,
@@ -29,7 +29,7 @@ pub struct Layout {
     is_filtered: bool,
 }
 
-impl Default for Layout {
+impl Default for SheetLayout {
     fn default() -> Self {
         Self {
             default_height: 255,
@@ -44,7 +44,7 @@ impl Default for Layout {
     }
 }
 
-impl Layout {
+impl SheetLayout {
     pub fn add_row(
         &self,
         mut data: Bytes,
@@ -67,7 +67,8 @@ impl Layout {
 
     pub fn add(&mut self, record: Record, globals: &Globals, sheet: &mut SheetDraft) -> Result<()> {
         let mut data = record.data;
-        let (view, styles) = (&mut sheet.features.view, &mut sheet.sheet.styles);
+        let view = &mut sheet.features.view;
+        let styles = &mut sheet.sheet.styles;
         match record.id {
             id::CALC_ITER => self.iterates = data.u8()? == 1,
             id::CALC_COUNT => self.iteration.max_sweeps = data.u16()?.clamp(1, 32_767).into(),
@@ -89,7 +90,9 @@ impl Layout {
                 styles.default_width = Some(Line::digits_in(f64::from(data.u16()?) / 256.0))
             }
             id::COL_INFO => {
-                let (first, last, width) = (data.u16()?, data.u16()?, data.u16()?);
+                let first = data.u16()?;
+                let last = data.u16()?;
+                let width = data.u16()?;
                 let line = layout::column(width.into(), globals.style(data.u16()?), data.u16()?);
                 sheet.set_columns(
                     first.into(),
@@ -133,7 +136,8 @@ impl Layout {
         globals: &Globals,
         page: &mut PageSetup,
     ) -> Result<()> {
-        let (mut data, version) = (record.data, globals.version);
+        let mut data = record.data;
+        let version = globals.version;
         match record.id {
             id::HEADER if !data.is_empty() => {
                 page.header_footer.header = version.widened_string(&mut data)?
@@ -153,7 +157,9 @@ impl Layout {
             id::HORIZONTAL_PAGE_BREAKS => page.row_breaks = breaks(data, version.is_biff8())?,
             id::VERTICAL_PAGE_BREAKS => page.col_breaks = breaks(data, version.is_biff8())?,
             id::SETUP => {
-                let (paper, percent, first_page) = (data.u16()?, data.u16()?, data.u16()?);
+                let paper = data.u16()?;
+                let percent = data.u16()?;
+                let first_page = data.u16()?;
                 (self.fit.width, self.fit.height) = (data.u16()?.into(), data.u16()?.into());
                 let flags = data.u16()?;
                 layout::set_up(page, flags, first_page.into(), flags.bits(10, 2));

@@ -42,8 +42,9 @@ impl Links {
             id::SUP_BOOK => self.add_book(data, version)?,
             id::EXTERN_SHEET if version.is_biff8() => {
                 for _ in 0..data.u16()? {
-                    let (book, first, last) =
-                        (data.u16()?.into(), data.i16()?.into(), data.i16()?.into());
+                    let book = data.u16()?.into();
+                    let first = data.i16()?.into();
+                    let last = data.i16()?.into();
                     self.scope.extern_sheets.push(ExternSheet { book, first, last });
                 }
             }
@@ -57,7 +58,9 @@ impl Links {
                 self.cache().into_iter().for_each(|(sheet, _)| sheet.unreachable = !is_valid);
             }
             _ => {
-                let (last, first, row) = (data.u8()?, data.u8()?, data.u16()?);
+                let last = data.u8()?;
+                let first = data.u8()?;
+                let row = data.u16()?;
                 let Some((_, cells)) = self.cache() else { return Ok(()) };
                 for col in first..=last {
                     let code_page = Some(version.code_page).filter(|_| !version.is_biff8());
@@ -74,7 +77,8 @@ impl Links {
     }
 
     fn add_book(&mut self, mut data: Bytes, version: Version) -> Result<()> {
-        let (sheets, count) = (data.u16()?, data.u16()?);
+        let sheets = data.u16()?;
+        let count = data.u16()?;
         let book = match count {
             0x0401 => SupportingBook::Own,
             0x3A01 => SupportingBook::AddIns(Vec::new()),
@@ -133,8 +137,8 @@ impl Links {
 
     /// Each sheet of a BIFF5 file numbers the sheets that it refers to anew, before its cells.
     pub fn biff5_scope(&mut self, substream: &[u8], version: Version) -> Result<Scope> {
-        let (books, for_names) =
-            (self.scope.books.len(), std::mem::take(&mut self.scope.extern_sheets));
+        let books = self.scope.books.len();
+        let for_names = std::mem::take(&mut self.scope.extern_sheets);
         let mut records = Records(substream);
         while let Some(record) =
             records.next().ok().filter(|record| ![id::ROW, id::EOF].contains(&record.id))

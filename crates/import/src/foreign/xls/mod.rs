@@ -92,7 +92,8 @@ fn workbook(stream: &[u8], dialect: Dialect, macros: Option<Macros>) -> Result<B
         worksheets.push((id, at, substream, scope.transpose()?));
     }
     let sheets = parallel::map(worksheets, stream.len() as u64, |(id, at, substream, scope)| {
-        let (tab, name) = (&globals.tabs[at], &globals.links.scope.own.sheets[at]);
+        let tab = &globals.tabs[at];
+        let name = &globals.links.scope.own.sheets[at];
         let language = globals.version.language(scope.as_ref().unwrap_or(&globals.links.scope));
         let mut sheet = SheetDraft::in_state(id, name, tab.state);
         let read = worksheet::read(substream, &globals, language, tab.kind, &mut sheet);

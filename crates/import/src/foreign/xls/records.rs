@@ -51,7 +51,8 @@ impl<'a> Records<'a> {
 impl<'a> Record<'a> {
     /// Its data with that of its continuations.
     pub fn joined(self) -> Cow<'a, [u8]> {
-        let (mut all, mut rest) = (Cow::from(self.data.0), Records(self.continues));
+        let mut all = Cow::from(self.data.0);
+        let mut rest = Records(self.continues);
         while let Some((_, more)) = rest.piece() {
             all.to_mut().extend_from_slice(more);
         }

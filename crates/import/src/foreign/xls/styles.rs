@@ -53,8 +53,9 @@ impl StyleRecords {
                 // No font has the number 4.
                 let at = self.fonts.len() + usize::from(self.fonts.len() == 4);
                 self.fonts.resize(at + 1, Font::default());
-                let (height, flags, color) =
-                    (data.u16()?, data.u16()?, indexed(data.u16()?.into()));
+                let height = data.u16()?;
+                let flags = data.u16()?;
+                let color = indexed(data.u16()?.into());
                 let font = Font { color, ..style::font(height, flags, &mut data)? };
                 self.fonts[at] = Font { name: version.short_string(&mut data)?, ..font };
             }
@@ -100,7 +101,8 @@ impl StyleRecords {
             .or(self.fonts.first())
             .cloned()
             .unwrap_or_default();
-        let (format, flags) = (data.u16()?, data.u16()?);
+        let format = data.u16()?;
+        let flags = data.u16()?;
         let [align, rotation] = data.array()?;
         let mut alignment = Alignment {
             horizontal: style::horizontal(align.bits(0, 3)),
@@ -117,7 +119,9 @@ impl StyleRecords {
             alignment.indent = more.bits(0, 4) as u8;
             alignment.shrink = more.bit(4);
             alignment.reading_order = style::reading_order(more.bits(6, 2));
-            let (first, second, colors) = (data.u32()?, data.u32()?, data.u16()?);
+            let first = data.u32()?;
+            let second = data.u32()?;
+            let colors = data.u16()?;
             border = biff8_border(first, second);
             fill = style::fill(
                 second.bits(26, 6),
@@ -127,10 +131,13 @@ impl StyleRecords {
             is_extended = second.bit(25);
         } else {
             alignment.rotation = Rotation::from_code([0, 255, 90, 180][usize::from(rotation & 3)]);
-            let (area, lines) = (data.u32()?, data.u32()?);
+            let area = data.u32()?;
+            let lines = data.u32()?;
             let side =
                 |field: u32, line, color| edge(field.bits(line, 3), indexed(field.bits(color, 7)));
-            let (top, left, right) = (side(lines, 0, 9), side(lines, 3, 16), side(lines, 6, 23));
+            let top = side(lines, 0, 9);
+            let left = side(lines, 3, 16);
+            let right = side(lines, 6, 23);
             border = Border { top, left, right, bottom: side(area, 22, 25), ..Border::default() };
             fill =
                 style::fill(area.bits(16, 6), indexed(area.bits(0, 7)), indexed(area.bits(7, 7)));
@@ -155,7 +162,8 @@ impl StyleRecords {
         let xf = self.xfs.get_mut(usize::from(data.skip(14)?.u16()?));
         let Some(Xf { style, is_extended: true, .. }) = xf else { return Ok(()) };
         for _ in 0..data.skip(2)?.u16()? {
-            let (kind, size) = (data.u16()?, data.u16()?);
+            let kind = data.u16()?;
+            let size = data.u16()?;
             let mut property = Bytes(data.take(usize::from(size).saturating_sub(4))?);
             let border = &mut style.border;
             let target = match (kind, &mut style.fill) {
@@ -233,6 +241,7 @@ pub fn biff8_border(first: u32, second: u32) -> Border {
 
 /// A `FullColorExt`.
 fn full_color(mut data: Bytes) -> Result<Color> {
-    let (kind, tint) = (data.u16()?, style::tint(data.i16()?));
+    let kind = data.u16()?;
+    let tint = style::tint(data.i16()?);
     Ok(style::color(kind.into(), data.array()?, tint))
 }

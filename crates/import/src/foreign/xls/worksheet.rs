@@ -5,7 +5,7 @@ use super::cells::CellReader;
 use super::conditions::Conditions;
 use super::drawings::Drawings;
 use super::globals::{Globals, TabKind};
-use super::layout::Layout;
+use super::layout::SheetLayout;
 use super::records::Records;
 use super::{Version, id};
 use crate::foreign::binary::formula::Language;
@@ -19,13 +19,13 @@ pub fn read(
     language: Language,
     kind: TabKind,
     sheet: &mut SheetDraft,
-) -> Result<Layout> {
+) -> Result<SheetLayout> {
     let mut records = Records(substream);
     if !records.next().is_ok_and(|first| Version::is_bof(first.id)) {
         return Err(Fault::new("its records are missing"));
     }
     let mut cells = CellReader::new(globals, language, kind == TabKind::Worksheet);
-    let mut layout = Layout::default();
+    let mut layout = SheetLayout::default();
     let mut conditions = Conditions::default();
     let mut annotations = Annotations::default();
     let mut drawings = Drawings::default();

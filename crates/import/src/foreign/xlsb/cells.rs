@@ -71,7 +71,8 @@ impl<'a> CellReader<'a> {
             return Err(Fault::new(format_args!("row {} is out of order", row + 1)));
         }
         (self.row, self.next_col) = (row, 0);
-        let (style, height) = (self.shared.style(data.u32()?), data.u16()?);
+        let style = self.shared.style(data.u32()?);
+        let height = data.u16()?;
         let flags = data.skip(1)?.u8()?;
         sheet.set_rows(
             row,

@@ -30,11 +30,13 @@ impl<'a> Conditions<'a> {
         let rule = &mut self.rule;
         match kind {
             id::DVAL => {
-                let (flags, areas) = (data.u32()?, records::areas(&mut data, sheet)?);
+                let flags = data.u32()?;
+                let areas = records::areas(&mut data, sheet)?;
                 let mut message = || -> Result<_> {
                     Ok(Message { title: data.wide_string()?, text: data.wide_string()? })
                 };
-                let (alert, prompt) = (message()?, message()?);
+                let alert = message()?;
+                let prompt = message()?;
                 let formulas = [tokens(&mut data)?, tokens(&mut data)?];
                 ValidationRecord { flags, areas, prompt, alert, formulas }
                     .add_to(sheet, shared.language);
@@ -64,8 +66,10 @@ impl<'a> Conditions<'a> {
                 (rule.hides_value, rule.is_reversed) = (flags.bit(1), flags.bit(2));
             }
             id::CFVO => {
-                let (kind, number) = (data.u32()?, data.f64()?);
-                let (inclusive, size) = (data.skip(4)?.u32()? != 0, data.u32()?);
+                let kind = data.u32()?;
+                let number = data.f64()?;
+                let inclusive = data.skip(4)?.u32()? != 0;
+                let size = data.u32()?;
                 rule.steps.push(Step {
                     kind,
                     number,

@@ -13,14 +13,14 @@ use crate::foreign::fault::Result;
 use crate::foreign::sheet::SheetDraft;
 
 #[derive(Default)]
-pub struct Layout {
+pub struct SheetLayout {
     fit: Fit,
     filter: Option<Filter>,
     /// Whether the breaks that arrive are between columns.
     breaks_columns: bool,
 }
 
-impl Layout {
+impl SheetLayout {
     pub fn add(
         &mut self,
         kind: u16,
@@ -44,7 +44,9 @@ impl Layout {
                 }
             }
             id::COL_INFO => {
-                let (first, last, width) = (data.u32()?, data.u32()?, data.u32()?);
+                let first = data.u32()?;
+                let last = data.u32()?;
+                let width = data.u32()?;
                 sheet.set_columns(
                     first,
                     last,

@@ -13,8 +13,11 @@ use crate::foreign::fault::{Fault, Result};
 
 /// Adds it to `links`, if it is a workbook.
 pub fn read(part: &Part, links: &mut Vec<LinkDraft>) -> Result<SupportingBook> {
-    let (mut draft, mut book) = (LinkDraft::default(), Book::default());
-    let (mut is_workbook, mut sheet, mut row) = (false, 0, 0);
+    let mut draft = LinkDraft::default();
+    let mut book = Book::default();
+    let mut is_workbook = false;
+    let mut sheet = 0;
+    let mut row = 0;
     let language = Language {
         dialect: Dialect::Biff12,
         code_page: Default::default(),

@@ -51,7 +51,9 @@ pub fn read(zip: &Zip, main: &str) -> Result<BookDraft> {
         document.model.settings.character_set = CharacterSet::Macintosh;
     }
     let mut workbook = Workbook::read(&main, &mut document)?;
-    let (mut worksheets, mut ids, mut drawn) = (Vec::new(), Vec::new(), Default::default());
+    let mut worksheets = Vec::new();
+    let mut ids = Vec::new();
+    let mut drawn = Default::default();
     for (tab, name) in workbook.tabs.iter().zip(&workbook.scope.own.sheets) {
         let id = SheetId(worksheets.len() as u32);
         ids.push(tab.part.as_ref().map(|_| id));
@@ -89,7 +91,8 @@ pub fn read(zip: &Zip, main: &str) -> Result<BookDraft> {
 }
 
 fn strings(main: &Part, left_out: &mut LeftOut) -> Result<Vec<Text>> {
-    let (mut strings, mut text) = (Vec::new(), String::new());
+    let mut strings = Vec::new();
+    let mut text = String::new();
     for part in main.related("sharedStrings").take(1) {
         part?.each(|kind, mut data| {
             if kind == id::SST_ITEM {

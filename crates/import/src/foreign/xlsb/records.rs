@@ -75,6 +75,9 @@ pub fn areas(data: &mut Bytes, sheet: &SheetDraft) -> Result<Vec<Area>> {
 
 /// A `BrtColor`.
 pub fn color(data: &mut Bytes) -> Result<Color> {
-    let (kind, index, tint, rgb) = (data.u8()?.bits(1, 7), data.u8()?, data.i16()?, data.array()?);
+    let kind = data.u8()?.bits(1, 7);
+    let index = data.u8()?;
+    let tint = data.i16()?;
+    let rgb = data.array()?;
     Ok(style::color(kind, if kind == 2 { rgb } else { [index, 0, 0, 0] }, style::tint(tint)))
 }

@@ -79,9 +79,12 @@ impl Components {
             Ok(list.get(usize::from(data.u16()?)).cloned().unwrap_or_default())
         }
         let number = self.formats.code(data.u16()?);
-        let (font, fill, border) =
-            (pick(&self.fonts, data)?, pick(&self.fills, data)?, pick(&self.borders, data)?);
-        let (rotation, indent, flags) = (Rotation::from_code(data.u8()?), data.u8()?, data.u16()?);
+        let font = pick(&self.fonts, data)?;
+        let fill = pick(&self.fills, data)?;
+        let border = pick(&self.borders, data)?;
+        let rotation = Rotation::from_code(data.u8()?);
+        let indent = data.u8()?;
+        let flags = data.u16()?;
         let alignment = Alignment {
             horizontal: style::horizontal(flags.bits(0, 3)),
             vertical: style::vertical(flags.bits(3, 3)),
@@ -118,13 +121,16 @@ fn font(mut data: Bytes) -> Result<Font> {
 }
 
 fn fill(mut data: Bytes) -> Result<Fill> {
-    let (pattern, foreground, background) = (data.u32()?, color(&mut data)?, color(&mut data)?);
+    let pattern = data.u32()?;
+    let foreground = color(&mut data)?;
+    let background = color(&mut data)?;
     if pattern != GRADIENT {
         return Ok(style::fill(pattern, foreground, background));
     }
     let finite =
         |data: &mut Bytes| data.f64().map(|number| if number.is_finite() { number } else { 0.0 });
-    let (is_path, degrees) = (data.u32()? == 1, finite(&mut data)?);
+    let is_path = data.u32()? == 1;
+    let degrees = finite(&mut data)?;
     let mut side = || finite(&mut data);
     let path = GradientShape::Path { left: side()?, right: side()?, top: side()?, bottom: side()? };
     let stops = (0..data.u32()?)
@@ -152,9 +158,12 @@ fn border(mut data: Bytes) -> Result<Border> {
 /// A `BrtDXF`, which is a list of `XFProp`s.
 fn differential(mut data: Bytes, formats: &NumberFormats) -> Result<Differential> {
     let mut style = Differential::default();
-    let (mut pattern, mut foreground, mut background) = (None, None, None);
+    let mut pattern = None;
+    let mut foreground = None;
+    let mut background = None;
     for _ in 0..data.skip(4)?.u16()? {
-        let (kind, size) = (data.u16()?, data.u16()?);
+        let kind = data.u16()?;
+        let size = data.u16()?;
         let mut value = Bytes(data.take(usize::from(size).saturating_sub(4))?);
         let mut edge = || -> Result<_> {
             color(&mut value).and_then(|color| Ok(style::edge(value.u16()?.into(), color)))

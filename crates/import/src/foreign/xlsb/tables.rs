@@ -19,7 +19,9 @@ pub fn read(
 ) -> Result<()> {
     for part in worksheet.related("table") {
         let part = part?;
-        let (mut found, mut columns, mut design) = (None, Vec::new(), TableDesign::default());
+        let mut found = None;
+        let mut columns = Vec::new();
+        let mut design = TableDesign::default();
         part.each(|kind, mut data| {
             match kind {
                 id::BEGIN_LIST => {
@@ -31,7 +33,8 @@ pub fn read(
                 }
                 id::BEGIN_LIST_COL => {
                     design.totals.push(total(data.skip(4)?.u32()?));
-                    let (name, caption) = (data.skip(16)?.wide_string()?, data.wide_string()?);
+                    let name = data.skip(16)?.wide_string()?;
+                    let caption = data.wide_string()?;
                     columns.push(if caption.is_empty() { name } else { caption });
                 }
                 id::TABLE_STYLE_CLIENT => {

@@ -62,7 +62,8 @@ impl<'a> Workbook<'a> {
                 }
             }
             id::CALC_PROP => {
-                let (max_sweeps, max_change) = (data.skip(8)?.u32()?.clamp(1, 32_767), data.f64()?);
+                let max_sweeps = data.skip(8)?.u32()?.clamp(1, 32_767);
+                let max_change = data.f64()?;
                 let flags = data.skip(4)?.u8()?;
                 settings.iteration = (flags.bit(2) && max_change.is_finite())
                     .then_some(Iteration { max_sweeps, max_change });
@@ -74,7 +75,8 @@ impl<'a> Workbook<'a> {
                 let tab = usize::try_from(data.skip(1)?.i32()?).ok();
                 let name = NameRecord::spelling(&data.wide_string()?, flags.bit(5));
                 let formula = records::tokens(&mut data)?;
-                let (tokens, extra) = (formula.tokens.into(), formula.extra.into());
+                let tokens = formula.tokens.into();
+                let extra = formula.extra.into();
                 self.names.push(NameRecord { name, tab, hidden: flags.bit(0), tokens, extra });
             }
             id::SUP_SELF | id::SUP_SAME => self.scope.books.push(SupportingBook::Own),
@@ -90,7 +92,9 @@ impl<'a> Workbook<'a> {
             }
             id::EXTERN_SHEET => {
                 for _ in 0..data.u32()? {
-                    let (book, first, last) = (data.u32()? as usize, data.i32()?, data.i32()?);
+                    let book = data.u32()? as usize;
+                    let first = data.i32()?;
+                    let last = data.i32()?;
                     self.scope.extern_sheets.push(ExternSheet { book, first, last });
                 }
             }
@@ -101,7 +105,8 @@ impl<'a> Workbook<'a> {
 
     fn add_tab(&mut self, mut data: Bytes, main: &Part<'a>, left_out: &mut LeftOut) -> Result<()> {
         let state = data.u32()?;
-        let (relationship, name) = (data.skip(4)?.wide_string()?, data.wide_string()?);
+        let relationship = data.skip(4)?.wide_string()?;
+        let name = data.wide_string()?;
         // The tab of an old macro module has no part.
         let kind =
             if relationship.is_empty() { "" } else { &main.relationship(&relationship)?.kind };

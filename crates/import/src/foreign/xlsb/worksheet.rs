@@ -5,7 +5,7 @@ use cellwise_model::features::{Hyperlink, Note};
 
 use super::cells::CellReader;
 use super::conditions::Conditions;
-use super::layout::Layout;
+use super::layout::SheetLayout;
 use super::parts::Part;
 use super::records::{self, Records};
 use super::{Shared, id};
@@ -47,7 +47,8 @@ fn read_records(
     sheet: &mut SheetDraft,
 ) -> Result<()> {
     let mut cells = CellReader::new(shared, has_formulas);
-    let (mut layout, mut conditions) = (Layout::default(), Conditions::default());
+    let mut layout = SheetLayout::default();
+    let mut conditions = Conditions::default();
     loop {
         let record = records.next()?;
         if cells.add(record, records, sheet).map_err(|fault| record.blame(fault))? {
@@ -84,7 +85,8 @@ fn read_records(
 fn hyperlink(area: Area, mut data: Bytes, part: &Part) -> Result<Option<Hyperlink>> {
     let mut text = || data.wide_string().map(|text| Some(text).filter(|text| !text.is_empty()));
     let address = text()?.map(|id| part.relationship(&id)).transpose()?.map(|to| to.target.clone());
-    let (location, tooltip) = (text()?, text()?);
+    let location = text()?;
+    let tooltip = text()?;
     let leads_somewhere = address.is_some() || location.is_some();
     Ok(leads_somewhere.then_some(Hyperlink { area, address, location, tooltip }))
 }

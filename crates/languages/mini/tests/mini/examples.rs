@@ -25,7 +25,8 @@ fn functions_skip_empty_cells_and_truncate_toward_zero() {
 
 #[test]
 fn sums_are_exact_up_to_64_bits() {
-    let (least, most) = (i64::MIN, i64::MAX);
+    let least = i64::MIN;
+    let most = i64::MAX;
     assert_eq!(first_row(&format!("Average({most},{most})")), most.to_string());
     assert_eq!(first_row(&format!("Median({least},{least})")), least.to_string());
     assert_eq!(first_row(&format!(r#"SumIf(1,1,"=1",{most},1)"#)), "#ERR#");

@@ -144,7 +144,8 @@ proptest! {
         text in made_of(PARTS, 10).prop_filter("is a layer", |text| Layer::outermost(text).is_none()),
         tried in vec(select(&Layer::ALL[..]), 1..5),
     ) {
-        let (mut wrapped, mut layers) = (text.clone(), Vec::new());
+        let mut wrapped = text.clone();
+        let mut layers = Vec::new();
         for layer in tried {
             if leaves_its_own_mark(layer, &wrapped) {
                 wrapped = encode(layer, &wrapped);

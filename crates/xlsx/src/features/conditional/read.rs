@@ -24,7 +24,8 @@ pub fn read(worksheet: Element, sheet: SheetId, styles: &[Differential]) -> Vec<
             let Some(condition) = condition(rule, twin) else { continue };
             let shared = || styles.get(rule.parsed::<usize>("dxfId")?).cloned();
             let style = rule.child("dxf").map(differential).or_else(shared).unwrap_or_default();
-            let (areas, stop_if_true) = (areas.clone(), rule.flag("stopIfTrue"));
+            let areas = areas.clone();
+            let stop_if_true = rule.flag("stopIfTrue");
             formats.push((priority, ConditionalFormat { areas, condition, style, stop_if_true }));
         }
     }

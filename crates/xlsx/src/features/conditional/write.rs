@@ -36,7 +36,8 @@ pub fn add(
 ) -> Result<(), Fault> {
     let rules = groups(worksheet.root()).flat_map(Element::elements);
     let last = rules.filter_map(|rule| rule.parsed::<u32>("priority")).max().unwrap_or(0);
-    let (mut plain, mut extension) = (Vec::new(), Vec::new());
+    let mut plain = Vec::new();
+    let mut extension = Vec::new();
     for (priority, &(format, style)) in (u64::from(last) + 1..).zip(formats) {
         let cells = sqref(&format.areas);
         let id = format!("{{{:08X}-000E-0000-0000-{priority:012X}}}", sheet.0);

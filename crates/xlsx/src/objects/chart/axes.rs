@@ -33,7 +33,7 @@ fn pair(design: &ChartDesign, secondary: bool) -> [Markup; 2] {
     let between = val("crossBetween", if spans_edges { "midCat" } else { "between" });
     let [x_id, y_id] = ids(secondary);
     let hidden = AxisDesign { title: None, ..design.x_axis.clone() };
-    let x = Axis {
+    let x = NewAxis {
         id: x_id,
         crosses: (y_id, "autoZero"),
         side: if is_bar { "l" } else { "b" },
@@ -50,7 +50,7 @@ fn pair(design: &ChartDesign, secondary: bool) -> [Markup; 2] {
     };
     let own = if secondary { &design.second_axis } else { &design.y_axis };
     let percent = (design.stacking == Stacking::Percent && !secondary).then(|| "0%".into());
-    let y = Axis {
+    let y = NewAxis {
         id: y_id,
         crosses: (x_id, if secondary != is_bar { "max" } else { "autoZero" }),
         side: [["l", "r"], ["b", "t"]][usize::from(is_bar)][usize::from(secondary)],
@@ -63,7 +63,7 @@ fn pair(design: &ChartDesign, secondary: bool) -> [Markup; 2] {
     [x, y.markup("valAx").child(between)]
 }
 
-struct Axis<'a> {
+struct NewAxis<'a> {
     id: u32,
     /// The other axis, and where on it this one lies.
     crosses: (u32, &'static str),
@@ -75,7 +75,7 @@ struct Axis<'a> {
     design: &'a AxisDesign,
 }
 
-impl Axis<'_> {
+impl NewAxis<'_> {
     fn markup(&self, name: &str) -> Markup {
         let AxisDesign { title: text, min, max, number } = self.design;
         let scaling = element("scaling")

@@ -36,7 +36,8 @@ fn field(at: usize, element: Element, context: Context) -> CacheField {
 
 fn items(parent: Element, list: &str, context: Context) -> Vec<CacheItem> {
     let item = |(origin, element): (u32, Element)| {
-        let (kind, text) = (element.name(), element.attribute("v").unwrap_or_default());
+        let kind = element.name();
+        let text = element.attribute("v").unwrap_or_default();
         let value = match kind {
             "m" => Some(Value::Blank),
             "n" => value::number(&text),

@@ -105,7 +105,8 @@ fn pivot(
     slicers: &[Slicer],
     context: Context,
 ) -> Option<Pivot> {
-    let (location, name) = (root.child("location")?, string(root, "name").unwrap_or_default());
+    let location = root.child("location")?;
+    let name = string(root, "name").unwrap_or_default();
     let mut table = table::read(root, location, &shared.cache, context);
     for slicer in slicers.iter().filter(|slicer| slicer.filters(sheet, &name)) {
         let Some(at) = slicer.field(&shared.cache) else { continue };

@@ -23,11 +23,13 @@ pub fn update(
         let attributes = Contents::of(&field.shared, column, system).attributes(system);
         values::items(x, "sharedItems", &attributes, &field.shared, system)
     };
-    let (mut elements, mut added) = (parent.elements(), Vec::new());
+    let mut elements = parent.elements();
+    let mut added = Vec::new();
     for (at, field) in cache.fields.iter().enumerate() {
         let items = records.column(at).map(|column| shared(field, column));
         let Some(element) = elements.next() else {
-            let (name, items) = (text::encode_attribute(&field.name), items.unwrap_or_default());
+            let name = text::encode_attribute(&field.name);
+            let items = items.unwrap_or_default();
             added.push(format!(
                 r#"<{x}cacheField name="{name}" numFmtId="0">{items}</{x}cacheField>"#
             ));

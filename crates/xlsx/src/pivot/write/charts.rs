@@ -89,7 +89,8 @@ impl<'a> Plot<'a> {
 
     /// A series like `old`, or with `index` a copy of it.
     fn series(&self, old: Element, column: Option<&Leaf>, index: Option<usize>) -> String {
-        let (c, table) = (self.c, &self.pivot.definition().table);
+        let c = self.c;
+        let table = &self.pivot.definition().table;
         let mut xml = format!("<{c}ser>");
         for child in old.elements() {
             let name = child.name();
@@ -113,7 +114,8 @@ impl<'a> Plot<'a> {
     }
 
     fn name(&self, column: Option<&Leaf>) -> String {
-        let (area, offsets) = (self.pivot.area, self.pivot.definition().table.offsets);
+        let area = self.pivot.area;
+        let offsets = self.pivot.definition().table.offsets;
         let col = column.map_or(area.right, |column| column.at);
         let bottom = area.top + offsets.data_row.saturating_sub(1);
         let name = column.map(|column| column.labels.join(" - "));
@@ -122,7 +124,8 @@ impl<'a> Plot<'a> {
     }
 
     fn categories(&self) -> String {
-        let (c, offsets) = (self.c, self.pivot.definition().table.offsets);
+        let c = self.c;
+        let offsets = self.pivot.definition().table.offsets;
         let right = self.pivot.area.left + offsets.data_col.saturating_sub(1);
         let cells = Area { right, ..self.body() };
         let level = |level: usize| {
@@ -141,7 +144,8 @@ impl<'a> Plot<'a> {
     }
 
     fn values(&self, column: Option<&Leaf>) -> String {
-        let (c, book) = (self.c, self.book.snapshot());
+        let c = self.c;
+        let book = self.book.snapshot();
         let col = column.map_or(self.pivot.area.right, |column| column.at);
         let cells = Area { left: col, right: col, ..self.body() };
         let number =
@@ -163,7 +167,8 @@ impl<'a> Plot<'a> {
     }
 
     fn reference(&self, kind: &str, cells: Area, cache: &str) -> String {
-        let (c, sheet) = (self.c, &self.book.snapshot().model.sheet(cells.sheet).name);
+        let c = self.c;
+        let sheet = &self.book.snapshot().model.sheet(cells.sheet).name;
         let corner = |row: u32, col: u32| {
             let col = cellwise_base::column_name(col.min(MAX_COLS - 1));
             format!("${col}${}", row.min(MAX_ROWS - 1) + 1)
@@ -194,7 +199,9 @@ impl<'a> Plot<'a> {
 
 /// The lines that have no others inside them. `label` takes a line's row or column, and a level.
 fn leaves(axis: &PivotAxis, first: u32, label: impl Fn(u32, usize) -> String) -> Vec<Leaf> {
-    let (mut leaves, mut labels, mut repeated) = (Vec::new(), Vec::new(), 0);
+    let mut leaves = Vec::new();
+    let mut labels = Vec::new();
+    let mut repeated = 0;
     for (index, (line, at)) in axis.lines.iter().zip(first..).enumerate() {
         if line.kind != LineKind::Item {
             continue;

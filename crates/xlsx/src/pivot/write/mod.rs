@@ -134,7 +134,8 @@ fn write_records(
             added.part
         }
     };
-    let (main, count) = (package.namespaces().main, records.count);
+    let main = package.namespaces().main;
+    let count = records.count;
     let mut pieces =
         vec![format!(r#"{DECLARATION}<pivotCacheRecords xmlns="{main}" count="{count}">"#)];
     pieces.extend(values::records(records, system));

@@ -36,7 +36,8 @@ pub fn update(root: Element, old: Area, pivot: &Pivot, edits: &mut Edits) {
 
 /// A range that ended with the table's last item or with its grand total still does.
 fn stretched(area: Area, old: Area, pivot: &Pivot) -> Option<Area> {
-    let (table, new) = (&pivot.definition().table, pivot.area);
+    let table = &pivot.definition().table;
+    let new = pivot.area;
     let follow = |(start, end): (u32, u32), (was, now): (u32, u32), axis: &PivotAxis| {
         let totals =
             axis.lines.iter().filter(|line| line.kind == LineKind::GrandTotal).count() as u32;

@@ -49,7 +49,8 @@ fn update_items(
     edits: &mut Edits,
 ) {
     let Some(old) = tabular.child("items") else { return };
-    let (x, items) = (old.prefix(), cached.items());
+    let x = old.prefix();
+    let items = cached.items();
     // Each is a position in the cache, whether it is selected, and whether it lacks data.
     let mut entries: Vec<(usize, bool, bool)> = match table {
         Some((table, field)) => {

@@ -116,7 +116,8 @@ impl Contents {
 
     /// Those of `sharedItems`. Excel takes a file for damaged if they do not fit its values.
     pub fn attributes(&self, system: DateSystem) -> String {
-        let (number, date) = (self.numbers.0.is_some(), self.dates.0.is_some());
+        let number = self.numbers.0.is_some();
+        let date = self.dates.0.is_some();
         let string = self.text || self.logical;
         let kinds = [self.text, self.logical, number, date].into_iter().filter(|&has| has).count();
         let flags = [

@@ -133,7 +133,9 @@ proptest! {
         last_row in prop::sample::select(vec![100_u16, 0xFFFC]),
     ) {
         let language = Language { dialect: Dialect::Biff8, code_page: CodePage::default(), scope: &Scope::default() };
-        let (mut copies, mut sheet, mut row) = (Copies::default(), SheetDraft::default(), 0);
+        let mut copies = Copies::default();
+        let mut sheet = SheetDraft::default();
+        let mut row = 0;
         for (step, drift, bottom, flags) in cells {
             row += step;
             let top = if flags < 2 { drift } else { row as u16 + drift / 3 };

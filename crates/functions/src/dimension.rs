@@ -4,18 +4,18 @@ use crate::prelude::*;
 
 /// Which lines of a rectangle are the items.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Axis {
+pub(crate) enum Dimension {
     Rows,
     Cols,
 }
 
-impl Axis {
+impl Dimension {
     /// Reads an argument that is `TRUE` for columns.
     pub(crate) fn by_column(by_column: bool) -> Self {
         if by_column { Self::Cols } else { Self::Rows }
     }
 
-    /// The axis along which a single row or column runs. One cell counts as a column.
+    /// The dimension along which a single row or column runs. One cell counts as a column.
     #[inline]
     pub(crate) fn of_line(shape: (usize, usize)) -> Option<Self> {
         match shape {
