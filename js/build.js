@@ -1,11 +1,11 @@
-// Builds the package in dist: two WebAssembly modules, the types of the edits, and the TypeScript.
+// Builds the package in dist: three WebAssembly modules, the types of the edits, and the TypeScript.
 
 import { execFileSync, execSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const TARGET = "wasm32-unknown-unknown";
-const PROFILE = process.env.CELLWISE_PROFILE ?? "release";
+const PROFILE = process.env.CELLWISE_PROFILE ?? "wasm";
 const LICENCES = {
   "LICENSE-MIT": "../LICENSE-MIT",
   "LICENSE-APACHE": "../LICENSE-APACHE",
@@ -45,6 +45,7 @@ execSync("npm ci --include=dev --no-audit --no-fund --no-dry-run", { stdio });
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
 buildModule("core");
+buildModule("review", "--features=review");
 buildModule("full", "--features=full");
 await writeEditTypes();
 execSync("npx tsc", { stdio });

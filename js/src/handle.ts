@@ -1,7 +1,7 @@
 // A workbook inside a module, with what must be told to it again if it moves to the other.
 
 import { attempt, CellwiseError, type Warning } from "./errors.js";
-import { type Book, canDraw, transferred } from "./modules.js";
+import { type Book, covers, type ModuleName, moduleOf, transferred } from "./modules.js";
 
 type Adapter = (args: string) => string;
 
@@ -47,11 +47,11 @@ export class Handle {
     return this.call(job);
   }
 
-  /** Moves the workbook to the module that draws, for good. */
-  prepareToDraw(): void {
-    if (this.call(canDraw)) return;
+  /** Moves the workbook, for good, to a module that can do what `least` can. */
+  need(least: ModuleName): void {
+    if (covers(this.call(moduleOf), least)) return;
     const [moved, sheet] = this.call(
-      (book) => [transferred(book, this.settings.password), book.default_sheet()] as const,
+      (book) => [transferred(book, least, this.settings.password), book.default_sheet()] as const,
     );
     this.dispose();
     this.#adopt(moved, sheet);
@@ -59,8 +59,10 @@ export class Handle {
 
   /** A copy of the workbook in the same module as `other`'s. */
   copyFor(other: Handle): Book {
-    if (this.call(canDraw) || other.call(canDraw))
-      [this, other].forEach((it) => it.prepareToDraw());
+    while (this.call(moduleOf) !== other.call(moduleOf)) {
+      this.need(other.call(moduleOf));
+      other.need(this.call(moduleOf));
+    }
     return this.call((book) => book.copy());
   }
 

@@ -1,8 +1,8 @@
 // Making a workbook, from bytes or from nothing.
 
-import { attempt, type Warning } from "./errors.js";
+import { attempt, CellwiseError, type Warning } from "./errors.js";
 import { Handle, type Settings } from "./handle.js";
-import { current, load } from "./modules.js";
+import { type Book, bookClass, load, type ModuleName } from "./modules.js";
 import { type OpenOptions, snakeCased } from "./options.js";
 
 export type Bytes = Uint8Array | ArrayBuffer | Blob;
@@ -25,22 +25,33 @@ export async function openHandle(
     throw new TypeError(`${Object.keys(csv)[0]} is no option of an empty workbook`);
   }
   const bytes = source && (await bytesOf(source));
-  await load("core");
-  const { Book } = current();
-  const open = (file: Uint8Array) =>
-    Book.open(
-      file,
-      name,
-      password as string | undefined,
-      locale as string | undefined,
-      JSON.stringify(csv),
-    );
-  const book = attempt(() => (bytes ? open(bytes) : Book.blank()));
+  const open = async (least: ModuleName) => {
+    await load(least);
+    const Book = bookClass(least);
+    if (!bytes) return Book.blank();
+    const [secret, tag] = [password as string | undefined, locale as string | undefined];
+    return attempt(() => Book.open(bytes, name, secret, tag, JSON.stringify(csv)));
+  };
+  const book = await inSmallestModule(bytes, open);
   const time = (now instanceof Date ? now.toISOString() : String(now)).replace(/Z$/, "");
   const settings = { allow_not_computed, seed, now: time, sheet, locale, password } as Settings;
   const [warn, problem] = [on_warning as typeof log, book.import_note()];
   if (problem) warn({ kind: "left-out", place: name ?? "", problem });
   return new Handle(book, settings, warn);
+}
+
+/** The core module reads xlsx. An xlsb or an ods is a zip too, and shows itself by failing there. */
+async function inSmallestModule(
+  bytes: Uint8Array | null,
+  open: (least: ModuleName) => Promise<Book>,
+): Promise<Book> {
+  const isZip = bytes?.[0] === 0x50 && bytes[1] === 0x4b && bytes[2] === 0x03;
+  try {
+    if (!bytes || isZip) return await open("core");
+  } catch (error) {
+    if (!(error instanceof CellwiseError && error.kind === "format")) throw error;
+  }
+  return open("review");
 }
 
 async function bytesOf(source: Bytes): Promise<Uint8Array> {

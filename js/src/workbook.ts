@@ -120,7 +120,7 @@ export class Workbook implements Disposable {
   /** Makes any edits: all of them or, if one fails, none. */
   apply(edits: Edit | readonly Edit[]): void {
     const list = [edits].flat();
-    if (list.some((edit) => edit.op === "autofit")) this.#handle.prepareToDraw();
+    if (list.some((edit) => edit.op === "autofit")) this.#handle.need("full");
     this.#handle.call((book) => book.apply(encodeEdits(list)));
   }
 
@@ -192,6 +192,7 @@ export class Workbook implements Disposable {
 
   /** The sheets, names, tables, links, inputs and outputs. */
   info(): reports.Info {
+    this.#handle.need("review");
     return this.#json((book) => book.info());
   }
 
@@ -200,11 +201,13 @@ export class Workbook implements Disposable {
     select = [],
     ignore = [],
   }: { select?: References; ignore?: References } = {}): reports.Finding[] {
+    this.#handle.need("review");
     return this.#json((book) => book.check([select].flat(), [ignore].flat()));
   }
 
   /** Makes the suggestions of `check` that are certain, and says how many they were. */
   fix({ select = [], ignore = [] }: { select?: References; ignore?: References } = {}): number {
+    this.#handle.need("review");
     return this.#handle.call((book) => book.fix([select].flat(), [ignore].flat()));
   }
 
@@ -217,6 +220,7 @@ export class Workbook implements Disposable {
       dependents = false,
     }: { depth?: number; inputs?: boolean; dependents?: boolean } = {},
   ): reports.Explanation {
+    this.#handle.need("review");
     return this.#json((book) => book.explain(reference, depth, inputs, dependents));
   }
 
@@ -225,6 +229,7 @@ export class Workbook implements Disposable {
     newer: Workbook,
     { tolerance, only = [] }: { tolerance?: number; only?: References } = {},
   ): reports.Diff {
+    this.#handle.need("review");
     const copy = newer.#handle.copyFor(this.#handle);
     return this.#json((book) => book.diff(copy, tolerance, [only].flat()));
   }
@@ -233,7 +238,7 @@ export class Workbook implements Disposable {
 
   /** The workbook as a file. In a browser, drawings need `await loadDrawing()` first. */
   toBytes({ format, ...options }: SaveOptions = {}): Uint8Array<ArrayBuffer> {
-    if (format && DRAWINGS.test(format)) this.#handle.prepareToDraw();
+    if (format && DRAWINGS.test(format)) this.#handle.need("full");
     const write = (book: Book) => book.write(format, JSON.stringify(snakeCased(options)));
     return this.#handle.read(write) as Uint8Array<ArrayBuffer>;
   }

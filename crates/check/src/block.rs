@@ -76,10 +76,7 @@ impl<'a> Block<'a> {
 
     /// Whether any part of the formula passes a test.
     pub fn has(&self, passes: impl Fn(&Expr) -> bool) -> bool {
-        fn within(part: &Expr, passes: &impl Fn(&Expr) -> bool) -> bool {
-            passes(part) || part.children().any(|child| within(child, passes))
-        }
-        self.tree.as_ref().is_some_and(|tree| within(tree, &passes))
+        self.tree.as_ref().is_some_and(|tree| tree.contains(&passes))
     }
 
     /// Whether it refers to any cell. One that does not is a typed value, though it has an `=`.

@@ -11,7 +11,7 @@ use crate::Finding;
 use crate::correction::Correction;
 use crate::wording::counted;
 
-/// All trials together may calculate as many cells as the workbook has formulas, or this many.
+/// All trials together may calculate half of the formulas, or this many.
 const LEAST_BUDGET: u64 = 20_000;
 
 /// Results that differ by no more than this fraction have not moved.
@@ -64,7 +64,7 @@ pub fn measure(book: &Book, findings: &mut [Finding]) {
         return;
     }
     let formulas: u64 = book.model().spans().map(|(cells, _)| cells.size()).sum();
-    let mut budget = formulas.max(LEAST_BUDGET);
+    let mut budget = (formulas / 2).max(LEAST_BUDGET);
     let mut copy = None;
     for finding in findings {
         let Some(fix) = Correction::new(book, finding).filter(Correction::is_fillable) else {

@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 use crate::failure::Result;
 use crate::{Book, locale_of, parse};
 
-/// A workbook on its way from the core module to the one that draws.
+/// A workbook on its way from one module to a larger one.
 #[wasm_bindgen(getter_with_clone)]
 pub struct Parcel {
     pub xlsx: Vec<u8>,

@@ -5,6 +5,7 @@ mod edits;
 mod failure;
 mod files;
 mod reads;
+#[cfg(feature = "review")]
 mod review;
 mod values;
 mod what_if;

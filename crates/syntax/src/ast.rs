@@ -166,10 +166,18 @@ impl<'a> Expr<'a> {
         head.into_iter().chain(args).chain(chain.iter().map(|(_, operand)| operand))
     }
 
-    /// Visits this part and then all within it.
+    /// Visits this part and then all within it. The commonest kinds go without an iterator, for speed.
     pub fn walk<'s>(&'s self, visit: &mut impl FnMut(&'s Expr<'a>)) {
         visit(self);
-        self.children().for_each(|child| child.walk(visit));
+        match &self.kind {
+            ExprKind::Call(_, args) => args.iter().for_each(|arg| arg.walk(visit)),
+            ExprKind::Chain(first, rest) => {
+                first.walk(visit);
+                rest.iter().for_each(|(_, operand)| operand.walk(visit));
+            }
+            ExprKind::Number(_) | ExprKind::Reference(..) => {}
+            _ => self.children().for_each(|child| child.walk(visit)),
+        }
     }
 
     /// Whether this part, or any within it, passes a test.

@@ -31,7 +31,7 @@ fn rows() -> impl Strategy<Value = String> {
     let tag = r#"<c r="(A|AZ|XFD|b)(7|7|7|70)"( s="(0|12|1234567890)?")?( t="(s|n|b|e|str|inlineStr|d)")?( cm="1")?"#;
     let formula = r#"(<f( t="(shared|array)")?( aca="(false|1)")?( ref="A7(:B9)?")?( ca="1")?( si="[0-9]{1,3}")?( ?/>|>(A1&gt;123456789)?</f>))?"#;
     let value = "(<v>[1é]{0,9}</v>|<v ?/>|<is><t>a?</t></is>|<is><t/></is>|<v><!---->1</v>)?";
-    let start = r#"<row r="0?7"( spans="1:2")?( hidden="1")?( ht="9" customHeight="1")?>"#;
+    let start = r#"<row r="0?7"( spans="1:2")?( s="3" customFormat="1")?( hidden="1")?( thickBot="1")?( outlineLevel="1")?( ht="9" customHeight="1")?>"#;
     let pattern = format!("({start}({tag}( ?/>|>{formula}{value}</c>)){{0,4}}</row>){{1,3}}");
     prop::string::string_regex(&pattern).unwrap()
 }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use cellwise_base::{Area, Cell};
+use cellwise_base::{Area, Cell, CellSet};
 use cellwise_engine::model::Formula;
 use cellwise_syntax::Axis;
 use cellwise_syntax::ast::Reference;
@@ -37,10 +37,29 @@ fn in_lines(survey: &Survey, report: &mut Report) {
     {
         *copies.entry(survey.pattern(formula)).or_default() += area.size();
     }
-    let is_unique = |formula| copies.get(&survey.pattern(formula)).is_none_or(|&count| count == 1);
-    for &(area, own) in
-        survey.rectangles.iter().filter(|(area, own)| area.is_cell() && is_unique(own))
-    {
+    let is_unique = |formula: &Arc<Formula>| {
+        copies.get(&survey.pattern(formula)).is_none_or(|&count| count == 1)
+    };
+    // Only a cell that lies near a pattern can break it.
+    let repeated =
+        survey.rectangles.iter().filter(|(area, own)| !area.is_cell() || !is_unique(own));
+    let repeated: CellSet = repeated.map(|(area, _)| *area).collect();
+    let is_near_pattern = |area: Area| {
+        let reach = WIDEST_GAP as u32 + 1;
+        let (top, left) = (area.top.saturating_sub(reach), area.left.saturating_sub(reach));
+        repeated
+            .first_in(Area {
+                top,
+                left,
+                bottom: area.bottom + reach,
+                right: area.right + reach,
+                ..area
+            })
+            .is_some()
+    };
+    let is_odd =
+        |(area, own): &&Rectangle| area.is_cell() && is_near_pattern(*area) && is_unique(own);
+    for &(area, own) in survey.rectangles.iter().filter(is_odd) {
         let cell = area.corner();
         let sides =
             [Axis::Rows, Axis::Columns].into_iter().flat_map(|axis| [(axis, -1), (axis, 1)]);
@@ -116,6 +135,7 @@ fn on_sibling_sheets(survey: &Survey, report: &mut Report) {
         if siblings.len() <= QUORUM_OF_SHEETS {
             continue;
         }
+
         let texts: Vec<_> =
             siblings.iter().map(|(area, formula)| spelled(formula, area.corner())).collect();
         let mut counts: HashMap<&str, usize> = HashMap::default();

@@ -63,6 +63,9 @@ fn is_arithmetic(operator: BinaryOp) -> bool {
 fn meant(survey: &Survey, block: &Block, part: &Expr) -> Option<Reference> {
     let ExprKind::Reference(_, reference) = part.kind else { return None };
     let first = survey.names.area_of(block, part).filter(|area| area.is_cell())?.corner();
+    if block.area.is_cell() && !survey.value(first).is_blank() {
+        return None;
+    }
     let all = survey.names.reach(block, part)?;
     let is_unread = |cell: Cell| {
         survey.value(cell).as_number().is_some() && survey.book.readers(cell.into()).is_empty()

@@ -184,6 +184,10 @@ impl Check {
         let shown = if self.update_baseline { &[] } else { &findings[..] };
         let excerpt = (self.format == Format::Html).then(|| book.excerpt(shown, self.with_values));
         let excerpt = excerpt.transpose().with_context(|| file.clone())?;
+        // The process is about to end, which frees a large workbook sooner.
+        if matches!(&self.paths[..], [only] if only == path) {
+            std::mem::forget(book);
+        }
         Ok(((Checked { file, findings }, excerpt), status))
     }
 

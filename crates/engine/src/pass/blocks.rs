@@ -22,7 +22,7 @@ const MAX_DEPTH: usize = 200;
 const MAX_BATCH_ROWS: usize = 1 << 16;
 /// The least work of evaluating a cell.
 const CELL_WORK: usize = 24;
-/// Once a batch takes this much work, the next is worth waking other threads for.
+/// The least work that is worth waking other threads for.
 const PARALLEL_WORK: usize = 100_000;
 const WORK_BETWEEN_POLLS: usize = 1 << 20;
 const CHUNKS_PER_THREAD: usize = 8;
@@ -117,9 +117,13 @@ impl Pass<'_> {
             if !self.commit_batch(batch, formula, &mut results) {
                 return;
             }
-            in_parallel |= meter.read() >= PARALLEL_WORK;
-            rows = (rows * 2).min(MAX_BATCH_ROWS);
             top = batch.bottom + 1;
+            let rows_worth_sharing = PARALLEL_WORK * batch.rows() / meter.read().max(1);
+            if !in_parallel && rows_worth_sharing <= (cells.bottom + 1 - top) as usize {
+                in_parallel = true;
+                rows = rows.max(rows_worth_sharing);
+            }
+            rows = (rows * 2).min(MAX_BATCH_ROWS);
         }
     }
 

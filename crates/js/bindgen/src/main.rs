@@ -6,5 +6,7 @@ fn main() -> anyhow::Result<()> {
     let [_, module, name, folder] = &Vec::from_iter(std::env::args())[..] else {
         anyhow::bail!("usage: cellwise-bindgen MODULE NAME FOLDER");
     };
-    Bindgen::new().input_path(module).out_name(name).web(true)?.typescript(true).generate(folder)
+    let mut bindgen = Bindgen::new();
+    bindgen.input_path(module).out_name(name).web(true)?.typescript(true);
+    bindgen.remove_name_section(true).remove_producers_section(true).generate(folder)
 }

@@ -35,7 +35,7 @@ impl RowDigits {
     }
 }
 
-/// The row that opens at `start`, if it is visible, has no style and is spelled in the common way.
+/// The row that opens at `start`, if it is spelled in the common way.
 #[inline]
 pub fn row(xml: &[u8], start: usize) -> Option<(RawRow, RowDigits)> {
     let mut cursor = Cursor { xml, at: start };
@@ -46,10 +46,16 @@ pub fn row(xml: &[u8], start: usize) -> Option<(RawRow, RowDigits)> {
     let digits = RowDigits::starting(word, cursor.at - digits_start);
     let mut has_format = false;
     while !cursor.eat(b">") {
-        if cursor.eat(b" ht=\"") || cursor.eat(b" customHeight=\"") {
-            has_format = true;
-        } else if !(cursor.eat(b" spans=\"") || cursor.eat(b" x14ac:dyDescent=\"")) {
-            return None;
+        if !(cursor.eat(b" spans=\"") || cursor.eat(b" x14ac:dyDescent=\"")) {
+            has_format = cursor.eat(b" ht=\"")
+                || cursor.eat(b" customHeight=\"")
+                || cursor.eat(b" s=\"")
+                || cursor.eat(b" customFormat=\"")
+                || cursor.eat(b" hidden=\"")
+                || cursor.eat(b" outlineLevel=\"");
+            if !has_format {
+                return None;
+            }
         }
         cursor.pass_to(b'"')?;
         cursor.at += 1;
