@@ -5,6 +5,7 @@ import { load } from "./modules.js";
 export { CellwiseError, type ErrorKind, type Warning } from "./errors.js";
 export type {
   CsvOptions,
+  DiffOptions,
   OpenOptions,
   RunOptions,
   SaveOptions,

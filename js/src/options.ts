@@ -73,6 +73,17 @@ export interface ScenarioOptions extends RunOptions {
   force?: boolean;
 }
 
+export interface DiffOptions {
+  /** Results that differ by no more than this fraction are the same. */
+  tolerance?: number;
+  /** Compare only these results, and what they are calculated from. */
+  only?: string | readonly string[];
+  /** Also compare styles, sizes, merges, rules, notes, charts and page set-up. */
+  formats?: boolean;
+  /** A cell whose movement is to be divided among the changes. */
+  attribute?: string;
+}
+
 /** Options with the keys that the module knows, and without those that are `undefined`. */
 export function snakeCased(options: object): Record<string, unknown> {
   const given = Object.entries(options).filter(([, value]) => value !== undefined);

@@ -12,12 +12,20 @@ export interface NotComputed {
   dependents: number;
 }
 
+/** A locale that the saved values show, with the others that fit and a cell that shows it. */
+export interface InferredLocale {
+  tag: string;
+  alternatives: string[];
+  cell: string;
+}
+
 /** What `calculate` could not do, or took on trust. */
 export interface Calculation {
   not_computed: NotComputed[];
   cached_links: string[];
   cut_arrays: string[];
   changed: string[];
+  inferred_locale: InferredLocale | null;
 }
 
 /** A sheet, with the last row and column that hold anything. */
@@ -34,6 +42,14 @@ export interface NameInfo {
   name: string;
   refers_to: string;
   value: ReportedValue;
+}
+
+/** A pivot table. */
+export interface PivotInfo {
+  name: string;
+  range: string;
+  source: string | null;
+  values: string[];
 }
 
 /** A table. */
@@ -58,11 +74,21 @@ export interface LabelledRange {
   text: string;
 }
 
+/** Something that a sheet holds besides its cells, such as a chart or a note. */
+export interface Held {
+  kind: string;
+  sheet: string;
+  range: string | null;
+  description: string;
+}
+
 /** What `info` finds. */
 export interface Info {
   sheets: SheetInfo[];
   names: NameInfo[];
   tables: TableInfo[];
+  pivots: PivotInfo[];
+  contents: Held[];
   links: string[];
   functions: FunctionUse[];
   inputs: LabelledRange[];
@@ -75,6 +101,14 @@ export interface Label {
   start: number;
   end: number;
   text: string;
+}
+
+/** How many outputs a suggestion would move, and the one that would move furthest. */
+export interface Impact {
+  outputs: number;
+  cell?: string;
+  old?: ReportedValue;
+  new?: ReportedValue;
 }
 
 /** One thing that `check` finds wrong, in one cell or in many alike. */
@@ -90,6 +124,7 @@ export interface Finding {
   source?: string;
   labels?: Label[];
   suggestion?: string;
+  impact?: Impact;
   also?: string[];
 }
 
@@ -162,10 +197,27 @@ export interface Change {
   not_computed?: string;
 }
 
+/** How far one change moved a result. */
+export interface Share {
+  place: string;
+  label: string | null;
+  effect: number;
+}
+
+/** A result's movement, divided among the changes. */
+export interface Attribution {
+  cell: string;
+  old: number;
+  new: number;
+  shares: Share[];
+  rest: number;
+}
+
 /** How two workbooks differ. */
 export interface Diff {
   changes: Change[];
   results: Change[];
+  attribution?: Attribution;
 }
 
 /** One bar of a histogram. Only the last includes its upper end. */

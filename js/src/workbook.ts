@@ -3,7 +3,13 @@
 import type { Edits } from "./edits.js";
 import { Handle } from "./handle.js";
 import type { Book } from "./modules.js";
-import { type RunOptions, type SaveOptions, type ScenarioOptions, snakeCased } from "./options.js";
+import {
+  type DiffOptions,
+  type RunOptions,
+  type SaveOptions,
+  type ScenarioOptions,
+  snakeCased,
+} from "./options.js";
 import type * as reports from "./reports.js";
 import {
   decodeRectangle,
@@ -227,11 +233,11 @@ export class Workbook implements Disposable {
   /** The changes from this workbook to `newer`, and the results that moved with them. */
   diff(
     newer: Workbook,
-    { tolerance, only = [] }: { tolerance?: number; only?: References } = {},
+    { tolerance, only = [], formats = false, attribute }: DiffOptions = {},
   ): reports.Diff {
     this.#handle.need("review");
     const copy = newer.#handle.copyFor(this.#handle);
-    return this.#json((book) => book.diff(copy, tolerance, [only].flat()));
+    return this.#json((book) => book.diff(copy, tolerance, [only].flat(), formats, attribute));
   }
 
   // Saving

@@ -134,6 +134,7 @@ test("reports", async () => {
   const newer = book.copy();
   newer.set("A1", 1);
   assert.equal(book.diff(newer).results[0].cell, "B1");
+  assert.equal(book.diff(newer, { attribute: "A1" }).attribution.new, 1);
 });
 
 test("drawing keeps the workbook's settings, functions and edits", async () => {

@@ -1,7 +1,9 @@
 """The types in `cellwise.reports` are those of what the engine really gives."""
 
+import re
 import types
 import typing
+from pathlib import Path
 
 import pytest
 
@@ -57,3 +59,15 @@ def test_a_diff_has_its_declared_type(loan):
     new.insert_rows("Schedule", 1, 2)
     new.rename_sheet("Loan", "Terms")
     assert conforms(loan.diff(new), reports.Diff)
+
+
+def test_typescript_declares_the_same_fields():
+    source = (Path(__file__).parents[2] / "js/src/reports.ts").read_text(encoding="utf-8")
+    declared = {"": set()}
+    for name, base, body in re.findall(r"interface (\w+)(?: extends (\w+))? {(.*?)}", source, re.S):
+        declared[name] = declared[base] | set(re.findall(r"(\w+\??):", body))
+    declared["Node"] = declared["TreeNode"]
+    for name, hint in vars(reports).items():
+        if typing.is_typeddict(hint) and not name.startswith("_") and name != "ErrorValue":
+            optional = {f"{key}?" for key in hint.__optional_keys__}
+            assert declared[name] == hint.__required_keys__ | optional, name

@@ -4,8 +4,7 @@ use cellwise_base::compare::{fold_case, same_text};
 use cellwise_base::{Area, Cell, SheetId};
 use cellwise_engine::read::calculate;
 use cellwise_model::{
-    Error, Formula, FormulaKind, Model, Name, Restructure, Restructuring, Result, Warning,
-    WarningKind,
+    Error, FormulaKind, Model, Name, Restructure, Restructuring, Result, Warning, WarningKind,
 };
 use cellwise_syntax::ast::{Expr, ExprKind, Qualifier};
 use foldhash::HashSet;
@@ -34,9 +33,8 @@ impl Editor<'_> {
             self.book.set_values(area, value).map_err(|error| Error::Refused(error.to_string()))?;
             // As a constant, a value that is not computed would pass for a fresh one.
             for cell in area.cells().filter(|&cell| before.mark(cell.into()).is_some()) {
-                let lost = Formula::new(cellwise_model::NOT_RECOVERED, cell, FormulaKind::Plain);
                 self.book
-                    .set_formula(cell.into(), &lost)
+                    .freeze_not_computed(cell, values.get(cell.row, cell.col))
                     .map_err(|error| Error::Refused(error.to_string()))?;
             }
         }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use cellwise_base::{Area, Cell, SheetId, Value};
 
 use crate::Book;
-use crate::model::{Formula, FormulaKind, Model, Sheet, Span};
+use crate::model::{Formula, FormulaKind, Model, NOT_RECOVERED, Sheet, Span};
 use crate::pool::Pool;
 use crate::program::{Binder, Catalog, Flaw, Mode};
 
@@ -80,6 +80,16 @@ impl Book {
             self.state.slots(cells);
         }
         self.state.make_stale(structure, holders);
+        Ok(())
+    }
+
+    /// Makes a cell `NOT_RECOVERED()`, which is marked as not computed. If `result` is what the file
+    /// had saved for it, it keeps that.
+    pub fn freeze_not_computed(&mut self, cell: Cell, result: &Value) -> Result<(), EditError> {
+        self.set_formula(cell.into(), &Formula::new(NOT_RECOVERED, cell, FormulaKind::Plain))?;
+        if self.model().sheet(cell.sheet).saved.get(cell.row, cell.col) == result {
+            self.state.history.frozen.insert(cell.into());
+        }
         Ok(())
     }
 

@@ -84,6 +84,13 @@ impl dyn Context + '_ {
         }
     }
 
+    /// Notes that the result has English letters, which translated Excel may spell otherwise.
+    pub(crate) fn spells_in_english(&self, feature: &'static str) {
+        if self.calendar().in_locale(|locale| locale.is_translated()) {
+            self.estimate(feature);
+        }
+    }
+
     /// Refuses to hold `rows` by `cols` values if that is none (`#CALC!`) or past the limit.
     pub fn check_size(&self, rows: usize, cols: usize) -> Result<usize, CellError> {
         match rows.saturating_mul(cols) {

@@ -40,9 +40,14 @@ impl Book {
         mut new: Book,
         tolerance: Option<f64>,
         only: Vec<String>,
+        formats: bool,
+        attribute: Option<String>,
     ) -> Result<String> {
         let mut options = diff::Options::default();
-        (options.tolerance, options.only) = (tolerance.unwrap_or(options.tolerance), only);
+        options.tolerance = tolerance.unwrap_or(options.tolerance);
+        options.only = only;
+        options.formats = formats;
+        options.attribute = attribute;
         json(&diff::between(Some(&mut self.workbook), Some(&mut new.workbook), &options)?)
     }
 }

@@ -20,6 +20,8 @@ pub struct History {
     /// The cells for which the package holds another result than the one first read, because the
     /// document came by way of a saved file. See [`Provenance`](crate::Provenance).
     pub resaved: CellSet,
+    /// The formulas put in place of a saved result that cannot be computed, which they still show.
+    pub frozen: CellSet,
     /// The texts of deleted cells, which must leave the file with them.
     pub deleted_texts: Vec<Text>,
 }
@@ -49,8 +51,8 @@ impl History {
         self.edited.insert(area);
     }
 
-    pub(crate) fn sets_mut(&mut self) -> [&mut CellSet; 3] {
-        [&mut self.edited, &mut self.outdated, &mut self.resaved]
+    pub(crate) fn sets_mut(&mut self) -> [&mut CellSet; 4] {
+        [&mut self.edited, &mut self.outdated, &mut self.resaved, &mut self.frozen]
     }
 
     /// The constant that an edited cell first held.

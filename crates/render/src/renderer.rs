@@ -12,7 +12,7 @@ use cellwise_model::{Error, Result, Warning, WarningKind};
 use foldhash::HashMap;
 
 use crate::font::Fonts;
-use crate::image::Image;
+use crate::image::{Image, Window};
 use crate::scene::{Item, Scene, walk};
 use crate::sheet::Look;
 use crate::text::{PRINTER_DPI, Typesetter};
@@ -37,8 +37,8 @@ pub enum PictureFormat {
 
 type Decoded = std::result::Result<Arc<Image>, &'static str>;
 
-/// By the address of each file's bytes, which are kept so that no others can take it.
-type Images = HashMap<usize, (Arc<[u8]>, Decoded)>;
+/// By the address of each file's bytes, which are kept so that no others can take it, and the part.
+type Images = HashMap<(usize, Option<Window>), (Arc<[u8]>, Decoded)>;
 
 /// Draws the sheets of one calculated workbook.
 pub struct Renderer<'a> {
@@ -145,9 +145,25 @@ impl<'a> Renderer<'a> {
     }
 
     pub(crate) fn image(&self, file: &Arc<[u8]>) -> Decoded {
+        self.stored_image(file, None, || Image::new(file.clone()))
+    }
+
+    pub(crate) fn cropped_image(&self, whole: &Arc<Image>, window: Window) -> Decoded {
+        if window == [0, 0, whole.width, whole.height] {
+            return Ok(whole.clone());
+        }
+        self.stored_image(&whole.bytes, Some(window), || whole.cropped(window))
+    }
+
+    fn stored_image(
+        &self,
+        file: &Arc<[u8]>,
+        window: Option<Window>,
+        make: impl FnOnce() -> std::result::Result<Image, &'static str>,
+    ) -> Decoded {
         let mut images = lock(&self.images);
-        let slot = images.entry(file.as_ptr().addr());
-        slot.or_insert_with(|| (file.clone(), Image::new(file.clone()).map(Arc::new))).1.clone()
+        let slot = images.entry((file.as_ptr().addr(), window));
+        slot.or_insert_with(|| (file.clone(), make().map(Arc::new))).1.clone()
     }
 
     pub(crate) fn fail_if_stopped(&self) -> Result<()> {

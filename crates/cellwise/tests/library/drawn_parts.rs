@@ -12,7 +12,7 @@ fn related(kinds: &[&str]) -> String {
     format!("<Relationships>{}</Relationships>", kinds.iter().map(one).collect::<String>())
 }
 
-/// A workbook of one tab. `links` says which parts point at which, and `image` is a red picture.
+/// A workbook of one tab. `links` says which parts point at which, and `image` is two red pixels.
 fn package(tab: &str, parts: &[(&str, &str)], links: &[(&str, &[&str])]) -> Workbook {
     let workbook = format!(
         r#"<workbook><sheets><sheet name="Model" sheetId="1" r:id="{tab}"/></sheets></workbook>"#
@@ -32,9 +32,9 @@ fn package(tab: &str, parts: &[(&str, &str)], links: &[(&str, &[&str])]) -> Work
 
 fn red_picture() -> Vec<u8> {
     let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, 1, 1);
+    let mut encoder = png::Encoder::new(&mut file, 2, 1);
     encoder.set_color(png::ColorType::Rgb);
-    encoder.write_header().unwrap().write_image_data(&[255, 0, 0]).unwrap();
+    encoder.write_header().unwrap().write_image_data(&[255, 0, 0, 255, 0, 0]).unwrap();
     file
 }
 
@@ -154,16 +154,20 @@ fn a_label_can_have_the_key_of_its_series() {
 }
 
 fn with_shape(properties: &str) -> Workbook {
-    let shape =
-        format!(r#"<sp><nvSpPr><cNvPr name="Box"/></nvSpPr><spPr>{properties}</spPr></sp>"#);
+    with_object(&format!(
+        r#"<sp><nvSpPr><cNvPr name="Box"/></nvSpPr><spPr>{properties}</spPr></sp>"#
+    ))
+}
+
+fn with_object(object: &str) -> Workbook {
     let rows = r#"<row r="20"><c r="J20"><v>1</v></c></row>"#;
     package(
         "worksheet",
         &[
             ("worksheet", &worksheet(rows, r#"<drawing r:id="drawing"/>"#)),
-            ("drawing", &anchored(&shape)),
+            ("drawing", &anchored(object)),
         ],
-        &[("officeDocument", &["worksheet"]), ("worksheet", &["drawing"])],
+        &[("officeDocument", &["worksheet"]), ("worksheet", &["drawing"]), ("drawing", &["image"])],
     )
 }
 
@@ -174,6 +178,16 @@ fn a_shadow_falls_beside_its_shape() {
            <srgbClr val="000000"><alpha val="40000"/></srgbClr></outerShdw></effectLst>"#,
     );
     assert_eq!(pixels(&mut book, [(470, 9), (485, 9), (500, 9)]).1, [0x0000FF, 0x999999, 0xFFFFFF]);
+}
+
+#[test]
+fn what_is_cropped_from_a_picture_is_in_no_output() {
+    let mut book = with_object(
+        r#"<pic><nvPicPr><cNvPr name="Logo"/></nvPicPr>
+           <blipFill><blip r:embed="image"/><srcRect l="50000" r="-50000"/></blipFill></pic>"#,
+    );
+    assert_eq!(pixels(&mut book, [(9, 9), (230, 9), (250, 9)]).1, [0xFF0000, 0xFF0000, 0xFFFFFF]);
+    assert!(text(&mut book, Drawing::Pdf).contains("/Width 1"));
 }
 
 #[test]
@@ -248,4 +262,12 @@ fn the_fonts_of_a_folder_come_first() {
     let given = options(|it: &mut SaveOptions| it.font_dir = vec![folder.path().into()]);
     let file = book.draw(Drawing::Pdf, &given).unwrap();
     assert!(String::from_utf8_lossy(&file).contains("LiberationMono-Italic"));
+}
+
+#[test]
+fn bars_that_lie_down_have_their_data_table() {
+    let bars =
+        format!(r#"<barChart><barDir val="bar"/><ser>{}</ser></barChart>"#, literal("val", &[77]));
+    let mut book = chart_sheet(&format!("<chart><plotArea>{bars}<dTable/></plotArea></chart>"));
+    assert_eq!(words(&text(&mut book, Drawing::Svg)), ["1", "Series1", "77"]);
 }

@@ -347,6 +347,27 @@ fn what_was_not_computed_stays_so_in_a_sheet_saved_alone() {
 }
 
 #[test]
+fn a_saved_value_that_cannot_be_computed_stays_in_a_sheet_saved_alone_while_it_holds() {
+    let mut book = crate::support::open(crate::fixture::Fixture {
+        cells: "A1: =Other!A1 -> 7\nA2: =A1*2 -> 14\nA3: =Fee(Other!B1) -> 9\nB1: 1",
+        sheets: &[("Other", "A1: =Fee(1) -> 7\nB1: 3")],
+        ..Default::default()
+    });
+    book.allow_not_computed(true);
+    book.set("Other!B1", 4.0).unwrap();
+    let mut xlsx = Vec::new();
+    book.write(&mut xlsx, &options(|it: &mut SaveOptions| it.sheet = Some("Model".into())))
+        .unwrap();
+    let mut alone = Workbook::from_bytes(xlsx).unwrap();
+    assert_eq!(alone.get("A2").unwrap_err().kind(), ErrorKind::NotComputed);
+    alone.allow_not_computed(true);
+    assert_eq!(
+        texts(["A1", "A2", "A3"].map(|cell| alone.get(cell).unwrap())),
+        ["7", "14", "#NAME?"]
+    );
+}
+
+#[test]
 fn formats_are_compared_on_request_where_their_cells_have_gone() {
     let mut old = built(
         json!([sales(), {"op": "format", "ref": "A1:C1", "bold": true}, {"op": "set_note", "ref": "A3", "text": "x"}]),

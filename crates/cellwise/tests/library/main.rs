@@ -4,6 +4,7 @@ mod csv;
 mod diff;
 #[cfg(feature = "render")]
 mod drawing;
+#[cfg(feature = "render")]
 mod drawn_parts;
 mod edits;
 mod explain;

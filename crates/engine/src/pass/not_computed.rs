@@ -35,10 +35,11 @@ impl Pass<'_> {
             self.commit_noted(cell, formula, computed, notes);
             return Attempt::Done;
         };
+        let history = &self.state.history;
         let reads_everything = match cause {
             Cause::Syntax(_) => true,
             // Its value is all that is left of it, so a mere `TODAY()` elsewhere must not cost that.
-            Cause::NotRecovered => self.state.history.is_edited,
+            Cause::NotRecovered => history.is_edited && !history.frozen.contains(cell),
             Cause::Limit(_) => self.structure.program(formula).traits.reads_unknown,
             _ => false,
         };
@@ -80,8 +81,8 @@ impl Pass<'_> {
         let saved = Grid::range(&self.structure.model.sheet(cell.sheet).saved, area);
         let history = &self.state.history;
         if saved.get(0, 0).is_blank()
-            || history.edited.contains(cell)
-            || history.outdated.contains(cell)
+            || (history.edited.contains(cell) || history.outdated.contains(cell))
+                && !history.frozen.contains(cell)
         {
             return None;
         }

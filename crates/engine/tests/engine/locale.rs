@@ -160,3 +160,15 @@ fn of_conflicting_evidence_the_lesser_part_is_kept() {
     assert_eq!(show(&mut book, "A1:A3"), r#""0.5";"0,5";"0,75""#);
     assert!(cause(&mut book, "A1:A3").is_some());
 }
+
+#[test]
+fn letters_that_translated_excel_spells_otherwise_are_estimates() {
+    let cells = r#"A1: =ADDRESS(1,2,1,FALSE)
+        A2: =CELL("type",B1)
+        A3: =ADDRESS(1,2)"#;
+    for (tag, expected) in [("de-DE", [true, true, false]), ("en-GB", [false; 3])] {
+        let mut book = in_locale(tag, cells);
+        let is_estimate = |cell| matches!(cause(&mut book, cell), Some(Cause::Estimate(_)));
+        assert_eq!(["A1", "A2", "A3"].map(is_estimate), expected, "{tag}");
+    }
+}

@@ -54,6 +54,9 @@ fn describe(cx: &dyn Context, cell: Cell, fact: &str) -> Result<Value> {
     let fact = fact.to_ascii_lowercase();
     let unknown_style =
         || cx.give_up(Cause::Unsupported(format!("CELL(\"{fact}\") in this kind of file")));
+    if matches!(&*fact, "type" | "format") {
+        cx.spells_in_english("CELL in another language");
+    }
     Ok(match fact.as_str() {
         "address" => address(cx, cell).into(),
         "filename" => {

@@ -22,6 +22,7 @@ functions![address, hyperlink];
 /// ```
 #[function(skip_empty)]
 fn address(
+    cx: &dyn Context,
     row: i64,
     column: i64,
     #[default(1)] kind: i64,
@@ -45,6 +46,7 @@ fn address(
         let letters = column_name(column as u32 - 1);
         return Ok(format!("{prefix}{}{letters}{}{row}", dollar(fixed_col), dollar(fixed_row)));
     }
+    cx.spells_in_english("R1C1 notation in another language");
     let part = |number: i64, fixed| match number {
         _ if fixed => number.to_string(),
         0 => String::new(),

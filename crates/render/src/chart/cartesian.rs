@@ -66,29 +66,31 @@ pub fn draw(canvas: &Canvas, groups: &[&Group], mut room: Rect, out: &mut Vec<It
     let layout = canvas.chart.plot_layout;
     let is_fixed = layout.is_inner && layout.width.is_some();
     let titles = axis_titles::set(canvas, &view(canvas, &uses, room, true), &mut room);
-    let table = canvas
-        .chart
-        .data_table
-        .as_ref()
-        .filter(|_| uses[0].is_horizontal && !groups[0].has_x_values());
+    let table = canvas.chart.data_table.as_ref().filter(|_| !groups[0].has_x_values());
     let table = table.map(|table| data_table::Table::new(canvas, table, groups));
-    let outer = canvas.placed(layout, room);
-    let mut rect = outer;
-    let mut views = view(canvas, &uses, rect, table.is_some());
-    for _ in (0..ROUNDS).filter(|_| !is_fixed) {
-        let taken = views
-            .iter()
-            .map(|view| view.bounds(rect))
-            .chain(table.iter().map(|table| table.bounds(rect)))
-            .fold(rect, Rect::hull);
+    // Under bars that lie down, it hangs below the labels of the values.
+    let replaces_labels = table.is_some() && uses[0].is_horizontal;
+    let above_table = |views: &[AxisView], rect: Rect| match replaces_labels {
+        true => rect,
+        false => Rect { bottom: with_labels(views, rect).bottom + data_table::GAP, ..rect },
+    };
+    let wanted = canvas.placed(layout, room);
+    // A plot that was dragged gives way only where its labels would leave the chart.
+    let outer = if is_fixed { canvas.frame.inset(1.0, 1.0) } else { wanted };
+    let mut rect = wanted;
+    let mut views = view(canvas, &uses, rect, replaces_labels);
+    for _ in 0..ROUNDS {
+        let table = table.iter().map(|table| table.bounds(above_table(&views, rect)));
+        let taken = table.fold(with_labels(&views, rect), Rect::hull);
         let most = |excess: f32, whole: f32| excess.min(0.6 * whole);
         rect = Rect {
             left: outer.left + most(rect.left - taken.left, outer.width()),
             top: outer.top + most(rect.top - taken.top, outer.height()),
             right: outer.right - most(taken.right - rect.right, outer.width()),
             bottom: outer.bottom - most(taken.bottom - rect.bottom, outer.height()),
-        };
-        views = view(canvas, &uses, rect, table.is_some());
+        }
+        .intersect(wanted);
+        views = view(canvas, &uses, rect, replaces_labels);
     }
     if rect.is_empty() {
         return;
@@ -121,12 +123,16 @@ pub fn draw(canvas: &Canvas, groups: &[&Group], mut room: Rect, out: &mut Vec<It
     out.append(&mut layers[1]);
     out.append(&mut labels);
     if let Some(table) = table {
-        table.draw(rect, out);
+        table.draw(above_table(&views, rect), out);
     }
-    let around = views.iter().map(|view| view.bounds(rect)).fold(rect, Rect::hull);
+    let around = with_labels(&views, rect);
     for title in titles {
         title.draw(canvas, rect, around, out);
     }
+}
+
+fn with_labels(views: &[AxisView], plot: Rect) -> Rect {
+    views.iter().map(|view| view.bounds(plot)).fold(plot, Rect::hull)
 }
 
 /// The axes that are used, and the places among them of each group's two.

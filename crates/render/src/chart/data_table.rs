@@ -11,6 +11,8 @@ use crate::geometry::{Rect, point};
 use crate::scene::Item;
 
 const PADDING: f32 = 3.0;
+/// Between the table and any labels above it.
+pub const GAP: f32 = 4.0;
 
 pub struct Table<'a> {
     canvas: &'a Canvas<'a>,

@@ -123,10 +123,8 @@ impl<'a> Label<'a> {
             width,
             height,
         );
-        let rect = self.canvas.placed(
-            Layout { width: None, height: None, is_absolute: false, ..self.design.layout },
-            rect,
-        );
+        let rect =
+            self.canvas.placed(Layout { width: None, height: None, ..self.design.layout }, rect);
         let frame = self.canvas.frame;
         let inwards = |before: f32, after: f32| before.max(0.0) + after.min(0.0);
         rect.offset(

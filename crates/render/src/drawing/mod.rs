@@ -116,16 +116,21 @@ impl Artist<'_> {
     }
 
     fn picture(&self, picture: &Picture, rect: Rect) -> Result<Vec<Item>, String> {
+        // A crop below zero is a margin around the picture.
         let [left, top, right, bottom] = picture.crop;
-        let width = rect.width() / (1.0 - left - right).max(0.01);
-        let height = rect.height() / (1.0 - top - bottom).max(0.01);
-        let whole = Rect::sized(rect.left - left * width, rect.top - top * height, width, height);
-        let image = self.renderer.image(&picture.file)?;
+        let (across, down) = ((1.0 - left - right).max(0.01), (1.0 - top - bottom).max(0.01));
+        let margin = |crop: f32, shown: f32| (-crop).max(0.0) / shown;
+        let place = Rect::between(
+            rect.at(margin(left, across), margin(top, down)),
+            rect.at(1.0 - margin(right, across), 1.0 - margin(bottom, down)),
+        );
+        let whole = self.renderer.image(&picture.file)?;
+        let image = self.renderer.cropped_image(&whole, whole.window(picture.crop))?;
         let mut items = Vec::new();
         if let Some(shadow) = picture.style.shadow {
             brush::draw_shadow(&Path::rect(rect), shadow, &mut items);
         }
-        items.push(Item::Clip(rect, vec![Item::Image(whole, image)]));
+        items.push(Item::Image(place, image));
         draw_line(Path::rect(rect), &picture.style.line, &mut items);
         Ok(items)
     }
