@@ -80,7 +80,7 @@ impl<'a> Criterion<'a> {
     pub(crate) fn with_prefixes(value: &'a Value, calendar: Calendar<'a>) -> Self {
         let criterion = Self::new(value, calendar);
         match (&criterion.test, value.as_text().map(split_operator)) {
-            (Test::Text(_) | Test::Pattern(_), Some(("", text))) => {
+            (Test::Text(_) | Test::Pattern(_), Some(("", text))) | (_, Some(("", text @ ""))) => {
                 Test::Pattern(format!("{text}*").into()).into()
             }
             _ => criterion,

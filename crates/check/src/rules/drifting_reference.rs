@@ -116,10 +116,17 @@ impl<'a> Fill<'a> {
                 .as_ref()
                 .is_some_and(|tree| matches!(tree.kind, ExprKind::Reference(..)))
         };
+        // Copies of its formula further on make it a series with gaps.
+        let is_series = || {
+            let formula = |cell| survey.book.formula(cell).map(|it| it.text_at(start));
+            formula(start).is_some()
+                && self.path(start).skip(1).any(|cell| formula(cell) == formula(start))
+        };
         is_number(&start)
             && (!is_level || start.sheet != self.block.area.sheet && found == 1)
             && (found == 1 && is_fetch() || 2 * found <= all && other_inputs_go_on())
             && self.path(start).take(3).any(|cell| !is_number(&cell))
+            && !is_series()
     }
 
     /// Whether a range that is a whole table in the first copy runs past its end in the next ones.

@@ -152,8 +152,13 @@ fn gives(survey: &Survey, formula: &Formula, cell: Cell, typed: f64, axis: Axis)
         0 | 1 => 4,
         _ => 2,
     };
+    // A forecast's formula gives back an actual figure if its ratio was worked out from that figure.
+    let comes_from_it = |read: &Area| {
+        let is_it = |source: &Area| source.contains(cell);
+        is_it(read) || read.is_cell() && survey.book.precedents(read.corner()).iter().any(is_it)
+    };
     // What only reads its own line counts on or carries a value along, as typed series do too.
-    !reads.iter().any(|read| read.contains(cell))
+    !reads.iter().any(comes_from_it)
         && !reads.iter().all(is_in_line)
         && significant_digits(typed) >= enough_digits
 }

@@ -71,6 +71,8 @@ fn typed_result() {
         "=A1"
     );
     assert_eq!(places("typed-result", "A1: =D9\nD9: 0.0001220703125"), NOWHERE);
+    let forecast = "A1: {26081,27224}\nA2: 9204\nA3: =A2/A1\nB2: =B1*B3\nB3: 0.3";
+    assert_eq!(places("typed-result", forecast), NOWHERE);
 }
 
 #[test]
@@ -90,6 +92,8 @@ fn drifting_reference() {
     assert_eq!(places(rule, &format!("{table}B1:B5: =VLOOKUP(A1,E1:F3,2,0)")), ["B1:B5"]);
     assert_eq!(places(rule, &format!("{table}B1:B5: =VLOOKUP(A1,E$1:F$3,2,0)")), NOWHERE);
     assert_eq!(places(rule, &format!("{LIST}B3:B5: =AVERAGE(A1:A3)")), NOWHERE);
+    let with_gaps = format!("{LIST}E9: =A1*2\nE11: =A3*2\nB1:B5: =A1*E9");
+    assert_eq!(places(rule, &with_gaps), NOWHERE);
 }
 
 #[test]

@@ -147,6 +147,21 @@ fn a_formula_among_database_criteria_is_applied_to_each_record() {
 }
 
 #[test]
+fn an_empty_text_as_a_database_criterion_asks_for_any_text() {
+    let mut book = calculate(
+        r#"A1: {"Tree","Yield";"Apple",14;0,10;"",6}
+         D1: "Tree"
+         D2: =""
+         E2: =""
+         F2: =Yield>7
+         G1: =DSUM(A1:B4,"Yield",D1:D2)
+         G2: =DSUM(A1:B4,"Yield",E1:E2)
+         G3: =DSUM(A1:B4,"Yield",F1:F2)"#,
+    );
+    assert_eq!(show(&mut book, "G1:G3"), "20;0;#NAME?");
+}
+
+#[test]
 fn a_function_is_called_for_each_of_an_array_of_references() {
     let mut book = calculate(
         r#"Sheet2!A1: {"x",1;"y",2}

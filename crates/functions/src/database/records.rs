@@ -39,7 +39,7 @@ impl<'a> Query<'a> {
             let mut conditions = Vec::new();
             for (col, field) in fields.iter().enumerate() {
                 conditions.push(match (criteria.get(row, col), field) {
-                    (value, _) if value.is_blank() || value.as_text() == Some("") => continue,
+                    (value, _) if value.is_blank() => continue,
                     (value, Some(field)) => FieldCondition::Field(
                         *field,
                         Criterion::with_prefixes(value, cx.calendar()),
@@ -129,6 +129,10 @@ fn verdicts(cx: &dyn Context, database: Grid, criterion: Grid) -> Result<Vec<boo
     let Some((cell, table)) = cell.zip(database.area()) else {
         return Ok(vec![is_true(criterion.get(0, 0))]);
     };
+    // Excel can read the heading of a field as a name for the record's value.
+    if *criterion.get(0, 0) == CellError::Name.into() {
+        return Err(cx.give_up(Cause::Unsupported("a criterion with an unknown name".into())));
+    }
     let records = 0..database.distinct_shape().0.max(2) as u32 - 1;
     let verdicts =
         records.map(|record| cx.evaluate_below(cell, record, table).map(|it| is_true(&it)));
