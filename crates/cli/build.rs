@@ -1,8 +1,15 @@
-//! Gives the main thread on Windows the 8 MiB of stack that it has on Linux and macOS.
+//! How the command is linked.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    if std::env::var("TARGET").is_ok_and(|target| target.ends_with("-windows-msvc")) {
+    let target = std::env::var("TARGET").unwrap_or_default();
+    let features = std::env::var("CARGO_CFG_TARGET_FEATURE").unwrap_or_default();
+    // With the unwinder built in, the loader opens one library less.
+    if target.ends_with("-linux-gnu") && !features.contains("crt-static") {
+        println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
+    }
+    // Windows gives the main thread 1 MiB, where Linux and macOS give 8.
+    if target.ends_with("-windows-msvc") {
         println!("cargo::rustc-link-arg-bins=/STACK:{}", 8 << 20);
     }
 }
