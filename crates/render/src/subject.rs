@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use cellwise_base::{Area, Cell, CellSet, SheetId, Value};
 use cellwise_engine::Book;
-use cellwise_model::drawing::{Chart, Drawings, Object, ObjectKind, Source};
+use cellwise_model::drawing::{CellPicture, Chart, Drawings, Object, ObjectKind, Source};
 use cellwise_model::features::{Features, PageSetup};
 use cellwise_model::{Formula, FormulaKind, Pivot, Warning, WarningKind};
 use foldhash::HashMap;
@@ -16,7 +16,7 @@ pub struct Subject {
     pub(crate) features: Features,
     pub(crate) drawings: Drawings,
     /// Those of the drawings' that still stand.
-    pub(crate) cell_pictures: HashMap<Cell, Result<Arc<[u8]>, &'static str>>,
+    pub(crate) cell_pictures: HashMap<Cell, CellPicture>,
     /// The cells that were asked for, if not all were.
     pub(crate) range: Option<Area>,
     pub(crate) selection: Option<Selection>,

@@ -34,9 +34,11 @@ pub struct Drawings {
     pub margin_pictures: Vec<(String, Frame, Arc<[u8]>)>,
     /// The picture that is tiled behind the cells, on the screen alone.
     pub background: Option<Arc<[u8]>>,
-    /// The pictures that are the values of cells, or else what kind of value that is.
-    pub cell_pictures: Vec<(Cell, Result<Arc<[u8]>, &'static str>)>,
+    pub cell_pictures: Vec<(Cell, CellPicture)>,
 }
+
+/// The picture that is a cell's value, or else what kind of value that is.
+pub type CellPicture = Result<Arc<[u8]>, &'static str>;
 
 #[derive(Clone, Debug)]
 pub struct Anchored {

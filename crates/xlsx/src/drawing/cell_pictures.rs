@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use cellwise_base::{Cell, SheetId};
 use cellwise_model::Model;
+use cellwise_model::drawing::CellPicture;
 use foldhash::HashMap;
 
 use crate::metadata::rich_fields;
@@ -15,15 +16,13 @@ use crate::write::placement::Placement;
 use crate::xml::Element;
 use crate::{Error, Package};
 
-type Found = Result<Arc<[u8]>, &'static str>;
-
 impl Package {
     /// The cells of a sheet that were read with a picture or a linked data type, where they now lie.
     pub(super) fn cell_pictures(
         &self,
         model: &Model,
         sheet: SheetId,
-    ) -> Result<Vec<(Cell, Found)>, Error> {
+    ) -> Result<Vec<(Cell, CellPicture)>, Error> {
         let metadata = &self.0.metadata;
         let rows = self.original_rows(sheet).filter(|_| metadata.errors.contains(&None));
         let Some(rows) = rows else { return Ok(Vec::new()) };
