@@ -97,6 +97,14 @@ fn what_is_ambiguous_names_its_line_and_the_option_that_settles_it() {
 }
 
 #[test]
+fn json_is_not_split_into_a_table() {
+    for text in [r#"[{"a":1,"b":2}]"#, "[\n  [1, 2],\n  [3, 4]\n]\n", "{\"a\":1}\n{\"a\":2}\n"] {
+        assert!(refusal(text).contains("it is JSON"), "{text}");
+    }
+    assert_eq!(read("[Item],[Size]\nbolt,[M4]\n").columns()[1][1], "[M4]".into());
+}
+
+#[test]
 fn a_last_field_may_have_quotes_of_its_own() {
     for (last, text) in
         [("\"x\ny\"", "x\ny"), ("\"\"\"\"", "\""), ("5\" nail", "5\" nail"), ("\",\"", ",")]

@@ -62,6 +62,9 @@ impl Document {
                     "line 1: it is a Markdown fence; remove that and the closing one".into(),
                 ));
             }
+            _ if options.delimiter.is_none() && is_json(&text) => {
+                return Err(Error::Format("it is JSON, where CSV is needed".into()));
+            }
             _ => (None, 0),
         };
         let delimiter = options.delimiter.or(declared).unwrap_or_else(|| sniff(&text));
@@ -134,6 +137,13 @@ impl Document {
     pub fn error(&self, offset: usize, problem: impl std::fmt::Display) -> Error {
         Error::Format(problem.to_string()).at(format_args!("line {}", self.line(offset)))
     }
+}
+
+/// JSON splits at its commas into a table of nonsense. A header such as `[Date],[Sum]` is not JSON.
+fn is_json(text: &str) -> bool {
+    let start: String = text.chars().filter(|c| !c.is_whitespace()).take(3).collect();
+    ["{\"", "[{\"", "[\"", "[["].iter().any(|opening| start.starts_with(opening))
+        && text.trim_end().ends_with([']', '}'])
 }
 
 impl Records<'_> {
