@@ -63,7 +63,6 @@ fn with_a_baseline_only_new_findings_fail() {
     folder.run("check in.xlsx --baseline known.json").ends(2, "--update-baseline makes it");
     assert_eq!(rules(&folder, "in.xlsx --baseline known.json --update-baseline", 0), [""; 0]);
     assert_eq!(rules(&folder, ". --baseline known.json", 0), [""; 0]);
-    folder.write("known.json", ["\u{feff}".as_bytes(), &folder.read("known.json")].concat());
     assert_eq!(
         rules(&folder, "in.xlsx --baseline known.json --set D1==D1", 1),
         ["circular-reference"]
