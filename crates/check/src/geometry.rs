@@ -42,6 +42,23 @@ pub fn stretches(cells: impl IntoIterator<Item = Cell>) -> Vec<Area> {
     stretches
 }
 
+/// Joins the stretches that lie side by side and start with cells alike. They come column by column.
+pub fn rectangles(mut stretches: Vec<Area>, is_alike: impl Fn(Cell, Cell) -> bool) -> Vec<Area> {
+    let rows = |area: &Area| (area.sheet, area.top, area.bottom);
+    stretches.sort_by_key(rows);
+    stretches.dedup_by(|next, kept| {
+        let joins = rows(next) == rows(kept)
+            && next.left == kept.right + 1
+            && is_alike(kept.corner(), next.corner());
+        if joins {
+            kept.right = next.right;
+        }
+        joins
+    });
+    stretches.sort_by_key(|area| (area.sheet, area.left, area.top));
+    stretches
+}
+
 /// A reference to other rows or columns, with its anchors as they were.
 pub fn with_run(mut reference: Reference, axis: Axis, (first, last): (u32, u32)) -> Reference {
     let Reference { top, bottom, left, right, .. } = &mut reference;

@@ -5,7 +5,7 @@ use cellwise_engine::trace::{ErrorSource, Role, Tracer};
 use cellwise_syntax::ast::{Expr, ExprKind};
 
 use crate::block::{Block, Call, spelled};
-use crate::geometry::stretches;
+use crate::geometry::{rectangles, stretches};
 use crate::report::Report;
 use crate::survey::Survey;
 
@@ -29,10 +29,11 @@ fn check(survey: &Survey, report: &mut Report) {
     for (error, cells) in by_error {
         let holders = CellSet::from_iter(stretches(cells.iter().copied()));
         let origins = origins(survey, error, &cells, &holders);
-        for alike in origins.chunk_by(|&a, &b| survey.pattern_at(a) == survey.pattern_at(b)) {
-            for area in stretches(alike.iter().copied()) {
-                report_origin(survey, area, error, &holders, report);
-            }
+        let is_alike = |a: Cell, b: Cell| survey.pattern_at(a) == survey.pattern_at(b);
+        let runs = origins.chunk_by(|&a, &b| is_alike(a, b));
+        let fills = runs.flat_map(|run| stretches(run.iter().copied())).collect();
+        for area in rectangles(fills, is_alike) {
+            report_origin(survey, area, error, &holders, report);
         }
     }
 }

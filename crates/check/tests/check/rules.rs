@@ -163,6 +163,12 @@ fn error_origin() {
 }
 
 #[test]
+fn an_error_that_is_filled_to_the_right_is_one_finding() {
+    let found = places("error-origin", "B2:D3: =1/B9\nE2:E3: =2/E9\nB5:C5: =SQRT(B9-1)");
+    assert_eq!(found, ["B2:D3", "E2:E3", "B5:C5"]);
+}
+
+#[test]
 fn a_text_in_a_message_is_quoted_as_it_is() {
     let found = check(&["constant-condition"], "B1: =IF(A1,\"in and out\",\"up\")\nC1: =B1=7");
     assert!(found[0].message.ends_with(r#"can only be "in and out" or "up""#), "{found:?}");
