@@ -45,10 +45,14 @@ pub struct Movement {
 
 impl fmt::Display for Impact {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Some(Movement { cell, shown: [old, new], .. }) = &self.largest else {
+        let Some(Movement { cell, shown, .. }) = &self.largest else {
             return f.write_str("with today's inputs the fix moves no output");
         };
-        write!(f, "the fix moves {cell} from `{old}` to `{new}`")?;
+        let [old, new] = shown.each_ref().map(|value| match value.as_str() {
+            "" => "nothing".to_owned(),
+            value => format!("`{value}`"),
+        });
+        write!(f, "the fix moves {cell} from {old} to {new}")?;
         match self.outputs - 1 {
             0 => Ok(()),
             others => write!(f, ", and {}", counted(others, "other output")),
