@@ -70,6 +70,17 @@ fn with_a_baseline_only_new_findings_fail() {
 }
 
 #[test]
+fn a_baseline_of_format_1_accepts_its_findings() {
+    let folder = Folder::empty();
+    folder.write("in.xlsx", include_bytes!("../../../../examples/commission.xlsx"));
+    folder.write("known.json", include_str!("baseline-1.json"));
+    assert_eq!(rules(&folder, "in.xlsx", 1).len(), 6);
+    // This rule is younger than the baseline.
+    assert_eq!(rules(&folder, "in.xlsx --baseline known.json", 1), ["missing-formula"]);
+    assert!(folder.run("check in.xlsx").ends(1, "").contains("C22 from nothing to `333`"));
+}
+
+#[test]
 fn a_report_never_replaces_a_workbook() {
     let folder = Folder::with_cells(TWO_FAULTS);
     let before = folder.read("in.xlsx");
