@@ -40,11 +40,15 @@ impl Tape {
                 _ => return false,
             };
         }
+        // Most operations take the last result, which is ready sooner here than through memory.
+        let mut last = (Register::MAX, 0.0);
         for &Operation { op, ends_formula, left, right, result } in &self.operations {
-            let left = registers[left as usize];
-            let right = registers[right as usize];
-            let Ok(number) = calculate(op, Ok(left), Ok(right), ends_formula) else { return false };
+            let read = |from| Ok(if from == last.0 { last.1 } else { registers[from as usize] });
+            let Ok(number) = calculate(op, read(left), read(right), ends_formula) else {
+                return false;
+            };
             registers[result as usize] = number;
+            last = (result, number);
         }
         let value = |register: Register| Value::Number(registers[register as usize]);
         for (cells, sources) in &self.stores {
