@@ -44,12 +44,9 @@ impl Filter {
         mut state: S,
         mut step: impl FnMut(S, &Value, usize) -> Result<S, E>,
     ) -> Result<S, E> {
-        // Only in a plain loop does the state stay in registers, which is four times as fast.
         if let Some((column, top)) = grid.as_column().filter(|_| self == Self::NONE) {
             for (_, values) in column.runs(top, top + grid.rows() as u32 - 1) {
-                for value in values.iter().filter(|value| !value.is_blank()) {
-                    state = step(state, value, 1)?;
-                }
+                state = fold_run(values, state, &mut step)?;
             }
             return Ok(state);
         }
@@ -136,4 +133,16 @@ impl AreaCursor {
         self.open.retain(|area| area.bottom >= row);
         &self.open
     }
+}
+
+/// Only in a plain loop, with no call near it, does the state stay in registers. That is four times
+/// as fast.
+#[inline(never)]
+fn fold_run<S, E>(
+    values: &[Value],
+    state: S,
+    step: &mut impl FnMut(S, &Value, usize) -> Result<S, E>,
+) -> Result<S, E> {
+    let mut filled = values.iter().filter(|value| !value.is_blank());
+    filled.try_fold(state, |state, value| step(state, value, 1))
 }
