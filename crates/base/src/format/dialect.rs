@@ -79,7 +79,7 @@ impl Dialect {
 
     /// The part of a date or time that starts a code, how many letters spell it, and the rest.
     pub(super) fn part(self, code: &str) -> Option<(Unit, usize, &str)> {
-        let unit = self.unit(code.chars().next()?)?;
+        let unit = self.unit(code.chars().next().filter(|first| first.is_alphabetic())?)?;
         let rest = code.trim_start_matches(|letter| self.unit(letter) == Some(unit));
         let width = code[..code.len() - rest.len()].chars().count();
         (unit != Unit::Weekday || width >= 3).then_some((unit, width, rest))
@@ -228,5 +228,8 @@ fn starts_group(before: Option<&Token>, after: &str) -> bool {
 }
 
 fn lower(letter: char) -> char {
+    if letter.is_ascii() {
+        return letter.to_ascii_lowercase();
+    }
     letter.to_lowercase().next().unwrap_or(letter)
 }
