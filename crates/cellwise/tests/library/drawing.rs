@@ -208,6 +208,16 @@ fn a_stray_cell_is_refused_but_a_range_is_drawn() {
 }
 
 #[test]
+fn a_range_that_runs_to_the_edge_ends_with_what_shows() {
+    let mut book = book("A1: 1\nB2: 2\nC3: 3");
+    let [open, closed] = ["B2:XFD1048576", "B2:C3"].map(|range| {
+        let range = options(|it: &mut SaveOptions| it.range = Some(range.into()));
+        book.draw(Drawing::Html, &range).unwrap()
+    });
+    assert_eq!(open, closed);
+}
+
+#[test]
 fn a_pdf_is_the_same_on_any_number_of_threads_and_keeps_its_links() {
     let edits = json!([{"op": "set", "ref": "A2:C900", "formula": "=ROW()"}, {"op": "set_hyperlink", "ref": "A1", "url": "https://example.com"}]);
     let [one, four] = [1, 4].map(|threads| {

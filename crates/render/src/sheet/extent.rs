@@ -20,10 +20,11 @@ impl Sheet<'_> {
     }
 
     /// Places the drawings, and measures some areas. With none, that is all that shows, from `A1`.
-    /// Whole rows and columns end where that does.
+    /// An area that runs to the sheet's edge ends where that does.
     pub fn lay_out(&mut self, areas: &[Area]) -> Vec<Area> {
-        let is_open =
-            |area: &Area| area.rows() == MAX_ROWS as usize || area.cols() == MAX_COLS as usize;
+        let is_open_below = |area: &Area| area.bottom + 1 == MAX_ROWS;
+        let is_open_right = |area: &Area| area.right + 1 == MAX_COLS;
+        let is_open = |area: &Area| is_open_below(area) || is_open_right(area);
         self.inked = self.place_objects();
         if areas.is_empty() || areas.iter().any(is_open) {
             self.inked.append(&mut self.inked_cells());
@@ -33,17 +34,10 @@ impl Sheet<'_> {
             left: 0,
             ..used
         });
+        let (last_row, last_col) = used.map_or((0, 0), |used| (used.bottom, used.right));
         let closed = |&area: &Area| Area {
-            bottom: if area.rows() == MAX_ROWS as usize {
-                used.map_or(0, |used| used.bottom)
-            } else {
-                area.bottom
-            },
-            right: if area.cols() == MAX_COLS as usize {
-                used.map_or(0, |used| used.right)
-            } else {
-                area.right
-            },
+            bottom: if is_open_below(&area) { last_row.max(area.top) } else { area.bottom },
+            right: if is_open_right(&area) { last_col.max(area.left) } else { area.right },
             ..area
         };
         let areas: Vec<_> = if areas.is_empty() {
