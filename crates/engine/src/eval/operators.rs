@@ -192,6 +192,7 @@ fn decide(op: BinaryOp, known: [Option<Number>; 2]) -> Option<Decided> {
         (BinaryOp::Multiply, [Some(Ok(0.0)), None] | [None, Some(Ok(0.0))]) => {
             Decided::ForNumbers(Value::Number(0.0))
         }
+        (BinaryOp::Divide, [Some(Ok(0.0)), None]) => Decided::ForPositives(Value::Number(0.0)),
         (BinaryOp::Divide, [None, Some(Ok(0.0))]) => Decided::ForNumbers(CellError::Div0.into()),
         _ => return None,
     })

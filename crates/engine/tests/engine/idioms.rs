@@ -71,6 +71,9 @@ const ARRAYS: &[&str] = &[
     "@v*@t*@t",
     "@v/@t",
     "1/(@t*@t)",
+    "@t/@v",
+    "@t/COUNTIF({D},{D})",
+    "FREQUENCY(IF(@t,@v),@v)",
     "NOT(@t)*@v",
     "IF(@t,@v)",
     r#"IF(@t,@v,"")"#,
@@ -178,6 +181,22 @@ proptest! {
     fn idioms_equal_the_plain_path(data in data(), formulas in vec(formula(), 16)) {
         let lines = ('F'..).zip(formulas).map(|(col, text)| format!("{col}70:{col}{}: #={text}\n", 69 + COPIES));
         calculate(&(data + &lines.collect::<String>()));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 3, max_shrink_iters: 0, ..Default::default() })]
+
+    #[test]
+    fn distinct_counts_equal_the_plain_path(data in data(), extent in select(EXTENTS)) {
+        let shapes = [
+            "SUM(--(FREQUENCY(IF({D}=D70,{B}),{B})>0))",
+            "LET(f,FREQUENCY(IF({D}=D70,{A}*9),{A}),SUM(f*SEQUENCE(ROWS(f))))",
+            "SUMPRODUCT(({D}=D70)/COUNTIFS({D},{D},{C},{C}))",
+            "COUNT(({D}=D70)/{B})",
+        ];
+        let fill = |(col, shape)| format!("{col}70:{col}{}: #={}\n", 69 + COPIES, spell_columns(shape, extent));
+        calculate(&(data + &('F'..).zip(shapes).map(fill).collect::<String>()));
     }
 }
 

@@ -23,6 +23,8 @@ pub enum Decided {
     Always(Value),
     /// The result wherever the other operands are numbers, logicals or blanks.
     ForNumbers(Value),
+    /// The result if the other operands are all positive numbers, as counts are.
+    ForPositives(Value),
 }
 
 /// Tells what follows from knowing only some operands.
@@ -83,6 +85,11 @@ impl<'a, const N: usize> ElementMap<'a, N> {
                         break usual;
                     }
                 }
+                Some(Decided::ForPositives(usual)) => {
+                    if (0..N).all(|each| known[each].is_some() || is_positive(self.grids[each])) {
+                        break usual;
+                    }
+                }
                 None => {}
             }
         };
@@ -139,6 +146,16 @@ impl<'a, const N: usize> ElementMap<'a, N> {
         let first = results.next()?;
         results.all(|result| result == first).then_some(first)
     }
+}
+
+/// Whether a column's index tells that it holds only positive numbers.
+fn is_positive(column: Grid) -> bool {
+    column.index().is_some_and(|(index, top)| {
+        let ranking = index.ranking();
+        let numbers = ranking.numbers();
+        let positive = numbers.partition_point(|&number| number <= 0.0)..numbers.len();
+        ranking.count(positive, top, top + column.rows() as u32 - 1) == column.rows()
+    })
 }
 
 /// The positions, row by row, at which a result must be worked out. The grids that it is given

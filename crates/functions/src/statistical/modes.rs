@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
+use crate::element_map::MIN_SPARSE_ROWS;
 use crate::prelude::*;
 
 functions![mode_sngl, mode, mode_mult, frequency];
@@ -99,6 +100,9 @@ fn with_counts<T>(numbers: Numbers, read: impl FnOnce(&Counts) -> Option<T>) -> 
 #[function(arrays)]
 fn frequency(cx: &dyn Context, data: &Operand, bounds: &Operand) -> Result<Array> {
     let data = Numbers::of(cx, data).list()?;
+    if let Some(counts) = frequency_by_rank(cx, &data, bounds) {
+        return Ok(counts);
+    }
     let mut bounds: Vec<_> = Numbers::of(cx, bounds).list()?.into_iter().zip(0_usize..).collect();
     if bounds.is_empty() {
         bounds.push((0.0, 0));
@@ -110,4 +114,31 @@ fn frequency(cx: &dyn Context, data: &Operand, bounds: &Operand) -> Result<Array
         counts[bin.map_or(bounds.len(), |&(_, place)| place)] += 1.0;
     }
     Ok(Array::new(1, counts.into_iter().map(Value::from).collect()))
+}
+
+/// The same as a sparse array, where a few numbers fall among the many bounds of an indexed column.
+fn frequency_by_rank(cx: &dyn Context, data: &[f64], bounds: &Operand) -> Option<Array> {
+    let bounds = cx.caches().and(bounds.grid(cx).ok())?;
+    if bounds.rows() < MIN_SPARSE_ROWS.max(4 * data.len()) {
+        return None;
+    }
+    let (index, top) = bounds.index()?;
+    let bottom = top + bounds.rows() as u32 - 1;
+    let ranking = index.ranking();
+    let numbers = ranking.numbers();
+    let bins_up_to = |row| ranking.count(0..numbers.len(), top, row) as u32;
+    let bins = bins_up_to(bottom);
+    if bins == 0 || !index.error_rows(top, bottom).is_empty() {
+        return None;
+    }
+    let bin_of = |number: &f64| {
+        let not_below = numbers.partition_point(|bound| bound < number)..numbers.len();
+        ranking.lowest(not_below, top, bottom).map_or(bins, |row| bins_up_to(row) - 1)
+    };
+    let mut hits: Vec<_> = data.iter().map(bin_of).collect();
+    hits.sort_unstable();
+    let (filled, counts): (_, Vec<_>) =
+        hits.chunk_by(u32::eq).map(|run| (run[0], Value::Number(run.len() as f64))).unzip();
+    let counts = (!counts.is_empty()).then(|| Array::new(1, counts));
+    Some(Array::sparse((bins as usize + 1, 1), Value::Number(0.0), filled, counts))
 }
