@@ -28,27 +28,36 @@ const BASE: &str = "\
 
 /// The classes that a page uses. A name follows from its rules, so two tables in one notebook agree.
 #[derive(Default)]
-pub struct Classes(BTreeMap<String, String>);
+pub struct Classes {
+    names: BTreeMap<String, String>,
+    /// With its rules. Most cells have the font of the one before.
+    last_font: Option<(style::Font, String)>,
+}
 
 impl Classes {
     pub fn name(&mut self, rules: String) -> &str {
         let hash = |rules: &String| {
             format!("c{:x}", foldhash::quality::FixedState::default().hash_one(rules) >> 28)
         };
-        self.0.entry(rules).or_insert_with_key(hash)
+        self.names.entry(rules).or_insert_with_key(hash)
+    }
+
+    pub fn font_rules(&mut self, renderer: &Renderer, style: &style::Font) -> String {
+        self.last_font.take_if(|(last, _)| last != style);
+        self.last_font.get_or_insert_with(|| (style.clone(), font(renderer, style))).1.clone()
     }
 }
 
 impl Display for Classes {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(BASE)?;
-        self.0
+        self.names
             .iter()
             .try_for_each(|(rules, name)| writeln!(f, ".cellwise table tbody .{name}{{{rules}}}"))
     }
 }
 
-pub fn font(renderer: &Renderer, style: &style::Font) -> String {
+fn font(renderer: &Renderer, style: &style::Font) -> String {
     let font = renderer.font(style);
     let size = Number(if font.rise == 0.0 { font.size } else { font.size * 2.0 / 3.0 });
     let slant = if font.italic { "italic " } else { "" };

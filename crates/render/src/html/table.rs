@@ -88,7 +88,8 @@ impl TableCell<'_> {
         let rows = region.rows[y..].partition_point(|&row| row <= area.bottom);
         let cols = region.cols[x..].partition_point(|&col| col <= area.right);
         let rect = region.rect(area);
-        write!(out, "<td class=\"{}\"", classes.name(self.rules(rect, rows, cols)?))?;
+        let font = classes.font_rules(region.sheet.renderer, &slot.look.style.font);
+        write!(out, "<td class=\"{}\"", classes.name(self.rules(font, rect, rows, cols)?))?;
         for (name, count) in
             [("rowspan", rows), ("colspan", cols)].into_iter().filter(|&(_, count)| count > 1)
         {
@@ -115,9 +116,15 @@ impl TableCell<'_> {
         Ok(())
     }
 
-    fn rules(&self, rect: Rect, rows: usize, cols: usize) -> Result<String, fmt::Error> {
+    fn rules(
+        &self,
+        font: String,
+        rect: Rect,
+        rows: usize,
+        cols: usize,
+    ) -> Result<String, fmt::Error> {
         let Self { region, slot, y, x, .. } = *self;
-        let mut rules = css::font(region.sheet.renderer, &slot.look.style.font);
+        let mut rules = font;
         let paint = region.paint(slot, rect);
         if let Some(paint) = &paint {
             write!(rules, "background:{};", css::background(paint))?;
@@ -240,8 +247,9 @@ impl TableCell<'_> {
         }
         let mut start = content.fill.map_or(0, |(at, _)| at);
         for (end, font) in runs.map(|(_, runs)| runs).unwrap_or_default() {
-            let class =
-                classes.name(css::font(sheet.renderer, font.as_ref().unwrap_or(&look.style.font)));
+            let font =
+                classes.font_rules(sheet.renderer, font.as_ref().unwrap_or(&look.style.font));
+            let class = classes.name(font);
             write!(
                 out,
                 "<span class=\"{class}\">{}</span>",
