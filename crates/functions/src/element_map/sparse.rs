@@ -77,20 +77,16 @@ impl<'a, const N: usize> ElementMap<'a, N> {
             if let Some(usual) = self.agreed(known, combine) {
                 break usual;
             }
+            let mut others = (0..N).filter(|&each| known[each].is_none()).map(|it| self.grids[it]);
             match self.decider.and_then(|decide| decide(known)) {
                 Some(Decided::Always(usual)) => break usual,
-                Some(Decided::ForNumbers(usual)) => {
-                    let mut others = (0..N).filter(|&each| known[each].is_none());
-                    if others.all(|each| positions.add_irregular(self.grids[each])) {
-                        break usual;
-                    }
+                Some(Decided::ForNumbers(usual))
+                    if others.all(|it| positions.add_irregular(it)) =>
+                {
+                    break usual;
                 }
-                Some(Decided::ForPositives(usual)) => {
-                    if (0..N).all(|each| known[each].is_some() || is_positive(self.grids[each])) {
-                        break usual;
-                    }
-                }
-                None => {}
+                Some(Decided::ForPositives(usual)) if others.all(is_positive) => break usual,
+                _ => {}
             }
         };
         let count = positions.listed.len();
