@@ -11,16 +11,30 @@ pub fn classify<'a, K: Iterator<Item = Key<'a>>>(
     items: usize,
     keys: impl Fn(usize) -> K,
 ) -> Vec<usize> {
-    let mut firsts = HashTable::new();
-    let hasher = RandomState::default();
-    let first_like = |item| {
-        let mut state = hasher.build_hasher();
+    let mut classes = Classes::default();
+    (0..items).map(|item| classes.first_like(item, &keys)).collect()
+}
+
+/// The first item of each class so far, with the hash of its keys.
+#[derive(Default)]
+pub(crate) struct Classes {
+    firsts: HashTable<(u64, usize)>,
+    hasher: RandomState,
+}
+
+impl Classes {
+    #[inline]
+    pub(crate) fn first_like<'a, K: Iterator<Item = Key<'a>>>(
+        &mut self,
+        item: usize,
+        keys: impl Fn(usize) -> K,
+    ) -> usize {
+        let mut state = self.hasher.build_hasher();
         keys(item).for_each(|key| key.hash(&mut state));
         let hash = state.finish();
         let is_same = |&(_, first): &(u64, usize)| keys(first).eq(keys(item));
-        firsts.entry(hash, is_same, |&(hash, _)| hash).or_insert((hash, item)).get().1
-    };
-    (0..items).map(first_like).collect()
+        self.firsts.entry(hash, is_same, |&(hash, _)| hash).or_insert((hash, item)).get().1
+    }
 }
 
 /// The records of each class that has any, in the order of the classes and then in their own.

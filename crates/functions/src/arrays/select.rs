@@ -1,12 +1,14 @@
 //! Keeping some rows or columns.
 
 use std::iter::once;
+use std::sync::Arc;
 
 use cellwise_base::Key;
 
 use crate::dimension::Dimension;
 use crate::element_map::collect;
-use crate::grouping::classify;
+use crate::grouping::{Classes, classify};
+use crate::numbers::growing;
 use crate::prelude::*;
 use crate::region::Region;
 
@@ -84,7 +86,15 @@ fn unique(
     array: Grid,
     #[default(false)] by_column: bool,
     #[default(false)] exactly_once: bool,
-) -> Result<Array> {
+) -> Result<Operand> {
+    if !by_column
+        && !exactly_once
+        && array.distinct_shape() == (array.rows(), 1)
+        && array.cols() == 1
+        && cx.caches().is_some()
+    {
+        return unique_so_far(cx, array);
+    }
     let dimension = Dimension::by_column(by_column);
     let (distinct, width) = dimension.orient(array.distinct_shape());
     cx.check_size(distinct, width)?;
@@ -95,7 +105,27 @@ fn unique(
     let mut sizes = vec![0_usize; items];
     classes.iter().for_each(|&first| sizes[first] += 1);
     let is_kept = |&item: &usize| if exactly_once { sizes[item] == 1 } else { sizes[item] > 0 };
-    dimension.pick(cx, &array, &(0..items).filter(is_kept).collect::<Vec<_>>())
+    dimension.pick(cx, &array, &(0..items).filter(is_kept).collect::<Vec<_>>()).map(Operand::array)
+}
+
+/// The distinct values of a column, which go on from those of a shorter one.
+fn unique_so_far(cx: &dyn Context, column: Grid) -> Result<Operand> {
+    cx.check_size(column.rows(), 1)?;
+    let add = |(classes, known): &mut (Classes, Option<Arc<Array>>), rest: &[Grid]| {
+        let key = |row| once(Key::from(column.get(row, 0)));
+        let rows = column.rows() - rest[0].rows()..column.rows();
+        let firsts = rows.filter(|&row| classes.first_like(row, key) == row);
+        let values: Vec<_> = firsts.map(|row| column.get(row, 0).clone()).collect();
+        if !values.is_empty() {
+            *known = Some(Arc::new(match known {
+                Some(above) => Array::stacked(above, values),
+                None => Array::new(1, values),
+            }));
+        }
+        Ok(())
+    };
+    let distinct = growing::resume(cx, 0, &[column], add, |(_, known)| known.clone())?;
+    distinct.map(Operand::Array).ok_or(CellError::Calc)
 }
 
 /// The first rows and columns, or for negative counts the last.
