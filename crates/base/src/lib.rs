@@ -32,7 +32,7 @@ mod value;
 pub mod work;
 
 pub use area::{Area, Cell, MAX_COLS, MAX_ROWS, SheetId, column_index, column_name};
-pub use array::{Array, Bands, MAX_ARRAY_CELLS, RankedRows, Sparse};
+pub use array::{Array, Bands, Course, Curve, MAX_ARRAY_CELLS, RankedRows, Slope, Sparse, Step};
 pub use cause::Cause;
 pub use cell_set::CellSet;
 pub use character_set::CharacterSet;

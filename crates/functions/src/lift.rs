@@ -78,9 +78,12 @@ pub(crate) fn call_for_each(
             one[at] = Operand::Value(value.clone());
             first_value(cx, function.call_once(cx, &one))
         };
-        if let Some(array) =
-            search_by_index(cx, function, args, (at, grid), &mut |value| call([value]))
-        {
+        let call_one = &mut |value: &Value| call([value]);
+        let shortcut = match grid.as_array().and_then(Array::curve) {
+            Some(curve) if function.name == "ABS" => curve.absolute(call_one),
+            _ => search_by_index(cx, function, args, (at, grid), call_one),
+        };
+        if let Some(array) = shortcut {
             return Ok(Operand::array(array));
         }
         return Ok(Operand::array(match function.result {

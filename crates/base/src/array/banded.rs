@@ -3,11 +3,12 @@
 //! The ranks are cut into a few *bands* of one value each, so making such a column takes a few
 //! bisections, and reading a row takes its rank.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::sparse::Exceptions;
 use super::{Array, Storage};
-use crate::{Ranking, Value, work};
+use crate::{Ranking, RowSet, Value, work};
 
 /// The exceptions are worth listing up to one row in this many.
 const LISTED_SHARE: usize = 8;
@@ -19,6 +20,13 @@ pub struct RankedRows {
     pub top: u32,
     pub rows: u32,
     pub height: usize,
+}
+
+impl PartialEq for RankedRows {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.ranking, &other.ranking)
+            && (self.top, self.rows, self.height) == (other.top, other.rows, other.height)
+    }
 }
 
 /// The bands of a column.
@@ -43,30 +51,13 @@ impl Array {
     /// each band that has a row.
     pub fn banded(
         source: RankedRows,
-        mut cuts: Vec<u32>,
+        cuts: Vec<u32>,
         mut value_at: impl FnMut(u32) -> Value,
     ) -> Self {
-        let RankedRows { ref ranking, top, rows, height } = source;
-        let blank = ranking.blank_rank();
-        cuts.extend([0, blank, blank + 1]);
-        cuts.sort_unstable();
-        cuts.dedup();
+        let RankedRows { rows, height, .. } = source;
         let mut dictionary = Vec::new();
-        let mut bands = Vec::with_capacity(cuts.len());
-        let mut below = 0;
-        for &[start, end] in cuts.array_windows() {
-            let up_to_end = match end > blank {
-                true => rows as usize,
-                false => ranking.count(0..end as usize, top, top + rows - 1),
-            };
-            if up_to_end > below {
-                let code = Self::intern(&mut dictionary, value_at(start));
-                bands.push(Band { start, end, code, rows: up_to_end - below });
-            }
-            below = up_to_end;
-        }
-        let storage =
-            Storage::Banded(Box::new(Bands { source, bands, exceptions: OnceLock::new() }));
+        let mut code_of = |ranks: Range<u32>| Self::intern(&mut dictionary, value_at(ranks.start));
+        let storage = Storage::Banded(Box::new(Bands::new(source, cuts, &mut code_of)));
         Self::with_storage(rows as usize, 1, dictionary, storage).repeated_to(height, 1)
     }
 
@@ -77,11 +68,44 @@ impl Array {
 }
 
 impl Bands {
-    /// Whether both stand for the same rows of the same ranking.
-    pub fn aligns_with(&self, other: &Self) -> bool {
-        let [a, b] = [&self.source, &other.source];
-        Arc::ptr_eq(&a.ranking, &b.ranking)
-            && (a.top, a.rows, a.height) == (b.top, b.rows, b.height)
+    /// `code_of` is asked for each band that has a row.
+    pub(super) fn new(
+        source: RankedRows,
+        mut cuts: Vec<u32>,
+        code_of: &mut dyn FnMut(Range<u32>) -> u32,
+    ) -> Self {
+        let RankedRows { ref ranking, top, rows, .. } = source;
+        let blank = ranking.blank_rank();
+        cuts.extend([0, blank, blank + 1]);
+        cuts.sort_unstable();
+        cuts.dedup();
+        let mut bands = Vec::with_capacity(cuts.len());
+        let mut below = 0;
+        for &[start, end] in cuts.array_windows() {
+            let up_to_end = match end > blank {
+                true => rows as usize,
+                false => ranking.count(0..end as usize, top, top + rows - 1),
+            };
+            if up_to_end > below {
+                bands.push(Band { start, end, code: code_of(start..end), rows: up_to_end - below });
+            }
+            below = up_to_end;
+        }
+        Self { source, bands, exceptions: OnceLock::new() }
+    }
+
+    pub fn source(&self) -> &RankedRows {
+        &self.source
+    }
+
+    /// The ranks of each band, its code, and the number of its rows with those that repeat.
+    pub(super) fn each(&self) -> impl Iterator<Item = (Range<usize>, u32, usize)> {
+        let RankedRows { ref ranking, top, rows, height } = self.source;
+        let last = ranking.rank_of_row()(top + rows - 1);
+        self.bands.iter().map(move |&Band { start, end, code, rows: own }| {
+            let repeats = if (start..end).contains(&last) { height - rows as usize } else { 0 };
+            (start as usize..end as usize, code, own + repeats)
+        })
     }
 
     /// The ranks at which its value may change.
@@ -89,9 +113,23 @@ impl Bands {
         self.bands.iter().flat_map(|band| [band.start, band.end])
     }
 
-    /// Another column for the same rows, as from [`Array::banded`].
-    pub fn recut(&self, cuts: Vec<u32>, value_at: impl FnMut(u32) -> Value) -> Array {
-        Array::banded(self.source.clone(), cuts, value_at)
+    /// The stored rows whose code is accepted.
+    pub fn rows_where(&self, mut accepts: impl FnMut(u32) -> bool) -> RowSet {
+        let RankedRows { ref ranking, top, rows, .. } = self.source;
+        // Blanks have no ranks, so the rows that are listed are those that fare otherwise.
+        let last = self.bands[self.bands.len() - 1];
+        let accepts_last = accepts(last.code);
+        let mut set = RowSet::new(rows);
+        for like in self.bands.chunk_by(|a, b| a.code == b.code) {
+            if accepts(like[0].code) != accepts_last {
+                let ranks = like[0].start as usize..like[like.len() - 1].end as usize;
+                ranking.toggle_rows(&mut set, ranks, top);
+            }
+        }
+        if accepts_last {
+            set.invert();
+        }
+        set
     }
 
     /// The position in the dictionary of the value at a rank that lies in a band.
@@ -111,10 +149,14 @@ impl Bands {
     pub(super) fn codes_at(&self, rows: impl Iterator<Item = u32>) -> Vec<u32> {
         let rank_of_row = self.source.ranking.rank_of_row();
         let ranks: Vec<_> = rows.map(|row| rank_of_row(self.source.top + row)).collect();
+        self.codes_of_ranks(&ranks)
+    }
+
+    pub(super) fn codes_of_ranks(&self, ranks: &[u32]) -> Vec<u32> {
         // A pass for each band is quicker than a search for each row, since it is vectorised.
         let mut codes = vec![self.bands[0].code; ranks.len()];
         for [_, band] in self.bands.array_windows().filter(|[a, b]| a.code != b.code) {
-            for (code, &rank) in codes.iter_mut().zip(&ranks) {
+            for (code, &rank) in codes.iter_mut().zip(ranks) {
                 *code = if band.start <= rank { band.code } else { *code };
             }
         }
@@ -172,7 +214,7 @@ impl Bands {
     }
 
     /// The code of all but a few rows. Neither blank rows nor those that repeat can be listed.
-    fn usual(&self) -> Option<u32> {
+    pub(super) fn usual(&self) -> Option<u32> {
         let RankedRows { ref ranking, rows, height, .. } = self.source;
         let usual = match height > rows as usize {
             true => self.code_at(rows - 1),

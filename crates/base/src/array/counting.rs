@@ -1,26 +1,19 @@
 //! Columns of consecutive whole numbers, of which `ROW(A:A)` has a million and few are ever read.
 
-use std::sync::OnceLock;
-
+use super::chunks::Chunks;
 use super::{Array, Storage};
-use crate::{Value, work};
-
-/// So many values are spelled out at a time.
-const CHUNK: usize = 1024;
+use crate::Value;
 
 #[derive(Clone, Debug)]
 pub(super) struct Counting {
     first: i32,
-    rows: u32,
-    chunks: Box<[OnceLock<Box<[Value]>>]>,
+    chunks: Chunks,
 }
 
 impl Array {
     /// The column `first`, `first + 1` and so on.
     pub fn counting(first: i32, rows: u32) -> Self {
-        let chunks: Box<[_]> = (0..rows).step_by(CHUNK).map(|_| OnceLock::new()).collect();
-        work::add(chunks.len());
-        let storage = Storage::Counting(Counting { first, rows, chunks });
+        let storage = Storage::Counting(Counting { first, chunks: Chunks::new(rows as usize) });
         Self::with_storage(rows as usize, 1, Vec::new(), storage)
     }
 
@@ -42,9 +35,6 @@ impl Counting {
 
     /// The values from `row` to the end of its chunk.
     pub(super) fn chunk_from(&self, row: usize) -> &[Value] {
-        let start = row - row % CHUNK;
-        let rows = start..(start + CHUNK).min(self.rows as usize);
-        let spell_out = || rows.map(|row| self.value(row)).collect();
-        &self.chunks[row / CHUNK].get_or_init(spell_out)[row - start..]
+        self.chunks.starting_at(row, |rows| rows.map(|row| self.value(row)).collect())
     }
 }

@@ -1,7 +1,10 @@
 //! Rectangles of computed values.
 
 mod banded;
+mod chunks;
 mod counting;
+mod curve;
+mod slope;
 mod sparse;
 mod stacked;
 mod view;
@@ -12,6 +15,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use self::banded::{Bands, RankedRows};
 use self::counting::Counting;
+pub use self::curve::Curve;
+pub use self::slope::{Course, Slope, Step};
 use self::sparse::Exceptions;
 pub use self::sparse::Sparse;
 use self::stacked::Stack;
@@ -48,13 +53,14 @@ pub struct Array {
     id: OnceLock<u64>,
 }
 
-/// How the values are held. The last five cost far less than the values that they stand for.
+/// How the values are held. The last six cost far less than the values that they stand for.
 #[derive(Clone, Debug)]
 enum Storage {
     Plain,
     Coded,
     Sparse(Box<Exceptions>),
     Banded(Box<Bands>),
+    Curved(Box<Curve>),
     Counting(Counting),
     View(Box<View>),
     Stacked(Stack),
@@ -158,6 +164,7 @@ impl Array {
             (None, Storage::Sparse(exceptions)) => exceptions.code_at(position as u32),
             (None, Storage::Banded(bands)) => bands.code_at(position as u32),
             (None, Storage::Counting(counting)) => return &counting.chunk_from(position)[0],
+            (None, Storage::Curved(curve)) => return &curve.chunk_from(position)[0],
             (None, Storage::View(view)) => {
                 return view.get(position / self.stored_cols, position % self.stored_cols);
             }
@@ -197,6 +204,7 @@ impl Array {
             (Storage::Counting(counting), _) => {
                 return Self::new(1, stored.map(|row| counting.value(row as usize)).collect());
             }
+            (Storage::Curved(curve), _) => return Self::new(1, curve.values_in(stored)),
             (Storage::Sparse(exceptions), _) => exceptions.codes_at(rows),
             (Storage::Banded(bands), _) => bands.codes_at(stored),
             (_, Some(codes)) => stored.map(|row| codes[row as usize]).collect(),
@@ -235,6 +243,7 @@ impl Array {
             Storage::View(_) => Lane::of_values(&self.stored()[start..], self.stored_cols),
             Storage::Stacked(stack) => Lane::of_values(stack.values_from(start), self.stored_cols),
             Storage::Counting(counting) => Lane::of_values(counting.chunk_from(start), 1),
+            Storage::Curved(curve) => Lane::of_values(curve.chunk_from(start), 1),
             _ => Lane::of_codes(&self.values, &self.all_codes()[start..], self.stored_cols),
         };
         if row < self.stored_rows { lane } else { lane.first_repeated() }

@@ -63,12 +63,13 @@ impl Array {
         (self.values, codes)
     }
 
-    /// How many exceptions [`Self::as_sparse`] would give, which may be slower to list than to count.
+    /// The most exceptions that [`Self::as_sparse`] would give, which are slower to list than to count.
     pub fn exception_count(&self) -> Option<usize> {
         match &self.storage {
             _ if self.cols > self.stored_cols => None,
             Storage::Sparse(exceptions) => Some(exceptions.len()),
             Storage::Banded(bands) => bands.exception_count(),
+            Storage::Curved(curve) => curve.exception_count(),
             _ => None,
         }
     }
@@ -79,6 +80,7 @@ impl Array {
             _ if self.cols > self.stored_cols => return None,
             Storage::Sparse(exceptions) => exceptions,
             Storage::Banded(bands) => bands.exceptions()?,
+            Storage::Curved(curve) => return curve.as_sparse(),
             _ => return None,
         };
         Some(Sparse { dictionary: &self.values, exceptions })

@@ -195,6 +195,11 @@ impl Index {
             Ranking::new(self.codes.iter().map(|&code| &self.values[code as usize]).zip(0..)).into()
         })
     }
+
+    /// Whether [`Self::ranking`] has been paid for.
+    pub fn is_ranked(&self) -> bool {
+        self.ranking.get().is_some()
+    }
 }
 
 /// The part of some ascending rows that lies in `top..=bottom`.

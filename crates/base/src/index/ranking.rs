@@ -13,6 +13,9 @@ const STAGES: usize = 32;
 /// So many neighbouring ranks are tried one by one before a wavelet is asked.
 const NEARBY: usize = 8;
 
+/// The starts of so many distinct values that are no numbers are listed.
+const MAX_OTHERS: usize = 8;
+
 /// Values with their rows, in the order of their keys. A *rank* is a position in that order, in
 /// which numbers come first. Blanks have none.
 #[derive(Debug)]
@@ -24,6 +27,7 @@ pub struct Ranking {
     number_rows: Range<u32>,
     /// The row after the last value.
     end: u32,
+    starts_of_others: OnceLock<Vec<u32>>,
     ranks: OnceLock<Vec<u32>>,
     ranks_by_row: OnceLock<Wavelet>,
     rows_by_rank: OnceLock<Wavelet>,
@@ -52,6 +56,7 @@ impl Ranking {
             others: others.into_iter().map(|it| it.0).collect(),
             number_rows,
             end,
+            starts_of_others: OnceLock::new(),
             ranks: OnceLock::new(),
             ranks_by_row: OnceLock::new(),
             rows_by_rank: OnceLock::new(),
@@ -80,6 +85,19 @@ impl Ranking {
             None => Value::Number(self.numbers[rank as usize]),
             Some(other) => self.others.get(other).cloned().unwrap_or_default(),
         }
+    }
+
+    /// The first rank of each value that is no number, if those are few.
+    pub(crate) fn starts_of_others(&self) -> Option<&[u32]> {
+        let starts = self.starts_of_others.get_or_init(|| {
+            let mut rank = self.numbers.len();
+            let start = |run: &[Value]| {
+                rank += run.len();
+                (rank - run.len()) as u32
+            };
+            self.others.chunk_by(Value::eq).map(start).take(MAX_OTHERS + 1).collect()
+        });
+        (starts.len() <= MAX_OTHERS).then_some(starts)
     }
 
     /// What gives the rank of any row.

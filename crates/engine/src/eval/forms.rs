@@ -2,6 +2,7 @@
 
 use cellwise_base::{CellError, Value, compare};
 use cellwise_functions::{Decided, Operand, elementwise};
+use smallvec::SmallVec;
 
 use super::{Evaluator, Scope};
 use crate::program::{Branches, Node};
@@ -110,7 +111,10 @@ impl Evaluator<'_> {
             return self.map_sparsely(
                 operands,
                 |[value, fallback]| if caught(value) { fallback } else { value }.clone(),
-                |[value, _]| value.filter(|value| !caught(value)).cloned().map(Decided::Always),
+                |[value, _]| match value {
+                    Some(value) => (!caught(value)).then(|| Decided::Always(value.clone())),
+                    None => Some(Decided::Follows(0, SmallVec::new())),
+                },
             );
         }
         match self.first(value) {
@@ -150,10 +154,14 @@ fn pick([test, result, rest]: [&Value; 3]) -> Value {
 }
 
 /// The branch that is not chosen does not matter.
-fn decide_pick([test, result, rest]: [Option<&Value>; 3]) -> Option<Decided> {
-    let chosen = match test?.to_bool() {
-        Ok(holds) => if holds { result? } else { rest? }.clone().or_zero(),
-        Err(error) => error.into(),
+fn decide_pick(known: [Option<&Value>; 3]) -> Option<Decided> {
+    let chosen = match known[0]?.to_bool() {
+        Ok(true) => 1,
+        Ok(false) => 2,
+        Err(error) => return Some(Decided::Always(error.into())),
     };
-    Some(Decided::Always(chosen))
+    Some(match known[chosen] {
+        Some(value) => Decided::Always(value.clone().or_zero()),
+        None => Decided::Follows(chosen, SmallVec::new()),
+    })
 }

@@ -3,10 +3,11 @@
 use std::cmp::Ordering;
 
 use cellwise_base::{
-    Array, Calendar, CellError, MAX_TEXT_LEN, Value, compare, is_longer_than, number,
+    Array, Calendar, CellError, MAX_TEXT_LEN, Step, Value, compare, is_longer_than, number,
 };
 use cellwise_functions::{Decided, Operand, compare_by_index};
 use cellwise_syntax::ast::{BinaryOp, UnaryOp};
+use smallvec::smallvec;
 
 use super::{Evaluator, Scope};
 use crate::program::Node;
@@ -30,9 +31,11 @@ impl Evaluator<'_> {
             UnaryOp::Plus => self.map([&inner], |[value]| value.clone()),
             UnaryOp::Negate | UnaryOp::Percent => {
                 let divisor = if op == UnaryOp::Negate { -1.0 } else { 100.0 };
-                self.map([&inner], |[value]| {
-                    self.to_number(value).map(|number| number / divisor).into()
-                })
+                self.map_sparsely(
+                    [&inner],
+                    |[value]| self.to_number(value).map(|number| number / divisor).into(),
+                    |_| Some(Decided::Follows(0, smallvec![Step::Divide(divisor)])),
+                )
             }
             UnaryOp::Single => self.intersect(inner, true),
             UnaryOp::Spill => self.spill_of(inner),
@@ -64,7 +67,7 @@ impl Evaluator<'_> {
                         let result = calculate(op, self.to_number(a), self.to_number(b), ends);
                         result.map_or_else(Value::Error, Value::Number)
                     },
-                    |known| decide(op, known.map(|value| value.map(|it| self.to_number(it)))),
+                    |known| decide(op, known.map(|value| value.map(|it| self.to_number(it))), ends),
                 ),
                 _ => self.compare(Comparison::of(op), operands),
             };
@@ -185,7 +188,8 @@ pub(crate) fn calculate(op: BinaryOp, a: Number, b: Number, ends_formula: bool) 
 }
 
 /// What arithmetic gives when only one operand is known.
-fn decide(op: BinaryOp, known: [Option<Number>; 2]) -> Option<Decided> {
+fn decide(op: BinaryOp, known: [Option<Number>; 2], ends_formula: bool) -> Option<Decided> {
+    let unknown = usize::from(known[0].is_some());
     Some(match (op, known) {
         (_, [Some(Err(error)), _]) => Decided::Always(error.into()),
         (_, [None, Some(Err(error))]) => Decided::ForNumbers(error.into()),
@@ -194,6 +198,23 @@ fn decide(op: BinaryOp, known: [Option<Number>; 2]) -> Option<Decided> {
         }
         (BinaryOp::Divide, [Some(Ok(0.0)), None]) => Decided::ForPositives(Value::Number(0.0)),
         (BinaryOp::Divide, [None, Some(Ok(0.0))]) => Decided::ForNumbers(CellError::Div0.into()),
+        (BinaryOp::Multiply, [Some(Ok(factor)), None] | [None, Some(Ok(factor))]) => {
+            Decided::Follows(unknown, smallvec![Step::Multiply(factor)])
+        }
+        (BinaryOp::Divide, [None, Some(Ok(divisor))]) => {
+            Decided::Follows(0, smallvec![Step::Divide(divisor)])
+        }
+        // A last sum that nearly cancels is 0, which no step gives.
+        _ if ends_formula => return None,
+        (BinaryOp::Add, [Some(Ok(term)), None] | [None, Some(Ok(term))]) => {
+            Decided::Follows(unknown, smallvec![Step::Add(term)])
+        }
+        (BinaryOp::Subtract, [None, Some(Ok(term))]) => {
+            Decided::Follows(0, smallvec![Step::Add(-term)])
+        }
+        (BinaryOp::Subtract, [Some(Ok(term)), None]) => {
+            Decided::Follows(1, smallvec![Step::Multiply(-1.0), Step::Add(term)])
+        }
         _ => return None,
     })
 }

@@ -1,4 +1,4 @@
-//! Random array formulas, filled down beside long columns: sparse and banded arrays, the memo and
+//! Random array formulas, filled down beside long columns: sparse, banded and curved arrays, the memo and
 //! the resumed folds all give the bits of the plain path.
 
 use proptest::collection::vec;
@@ -50,6 +50,8 @@ const TESTS: &[&str] = &[
     "({A}<A70/20)",
     "({A}>=A70)*({A}<A70+3)",
     "({B}>28)",
+    "({A}<=A70)*({A}+{B}/9>=A70)",
+    "(ABS({B}-B70)<=2)",
     "(MOD({B},12)=MOD(B70,12))",
     "({C}&{B}=C70&B70)",
     "ISNUMBER({A})",
@@ -132,6 +134,7 @@ const OTHERS: &[&str] = &[
     "FORECAST(B70,{A},{B})",
     "MODE({B})+SUM(MODE.MULT({A}))",
     "SUMPRODUCT({A},{B})",
+    "CONCAT(UNIQUE({C}),UNIQUE({D}&{B}))",
     "SUMPRODUCT(@t*{1,0},{AB})",
     "GEOMEAN({B}+1)&HARMEAN({B}+1)",
     "SKEW({A})+KURT({B})",
@@ -147,7 +150,8 @@ const OTHERS: &[&str] = &[
 ];
 
 /// The same rows in every copy, or rows that grow or slide.
-const EXTENTS: &[&str] = &["@$3:@$590", "@$1:@$600", "@$3:@520", "@$2:@70", "@70:@570"];
+const EXTENTS: &[&str] =
+    &["@$3:@$590", "@$1:@$600", "@$1:@$700", "@$3:@520", "@$2:@70", "@70:@570"];
 
 /// A shape, with each placeholder replaced by another draw.
 fn expand(mut shape: String, draws: &[usize]) -> String {
@@ -168,6 +172,12 @@ fn spell_columns(shape: &str, extent: &str) -> String {
     })
 }
 
+/// Fills a column with each formula, and calculates by every strategy.
+fn calculate_beside(data: String, formulas: impl IntoIterator<Item = String>) {
+    let fill = |(col, text)| format!("{col}70:{col}{}: #={text}\n", 69 + COPIES);
+    calculate(&(data + &('F'..).zip(formulas).map(fill).collect::<String>()));
+}
+
 fn formula() -> impl Strategy<Value = String> {
     let shape = prop_oneof![3 => select(OF_ARRAYS), 1 => select(OTHERS)];
     (shape, vec(0..9999_usize, 8), select(EXTENTS))
@@ -179,8 +189,7 @@ proptest! {
 
     #[test]
     fn idioms_equal_the_plain_path(data in data(), formulas in vec(formula(), 16)) {
-        let lines = ('F'..).zip(formulas).map(|(col, text)| format!("{col}70:{col}{}: #={text}\n", 69 + COPIES));
-        calculate(&(data + &lines.collect::<String>()));
+        calculate_beside(data, formulas);
     }
 }
 
@@ -195,9 +204,88 @@ proptest! {
             "SUMPRODUCT(({D}=D70)/COUNTIFS({D},{D},{C},{C}))",
             "COUNT(({D}=D70)/{B})",
         ];
-        let fill = |(col, shape)| format!("{col}70:{col}{}: #={}\n", 69 + COPIES, spell_columns(shape, extent));
-        calculate(&(data + &('F'..).zip(shapes).map(fill).collect::<String>()));
+        calculate_beside(data, shapes.map(|shape| spell_columns(shape, extent)));
     }
+}
+
+/// Arithmetic on one column, in which `@c` is another such shape.
+const CURVES: &[&str] = &[
+    "(@c-A70)",
+    "(A70/3-@c)",
+    "(B70+@c)",
+    "(@c*(B70-9))",
+    "(@c/(B70-9))",
+    "(@c*1E+307)",
+    "-@c%",
+    "ABS(@c-A70)",
+    "IF(@c<A70,@c)",
+    "IF({A}>=A70,\"\",@c)",
+    "IF({A}>A70+70,@c,B70)",
+    "(({A}<A70)*@c)",
+    "(@c/({A}>A70))",
+    "IFERROR(@c,B70)",
+];
+
+const OF_CURVES: &[&str] = &[
+    "MIN(@c)&MAX(@c)",
+    "COUNT(@c)&COUNTA(@c)",
+    "SUM(@c)",
+    "MEDIAN(@c)",
+    "LARGE(@c,B70+1)",
+    "AGGREGATE(15,6,@c,B70*9+1)",
+    "PERCENTRANK(@c,A70)",
+    "SUMPRODUCT(--(@c<=B70))",
+    "LET(c,@c,MATCH(AGGREGATE(14,6,c,B70+1),c,0))",
+    "SUMPRODUCT(({D}=D70)*@c)",
+    "MAX(IF({C}=C70,@c))",
+    "INDEX(@c,B70*9+1)",
+    "SUMPRODUCT(--(@c<=A70),--({A}+{B}>=A70),{B})",
+    "LOOKUP(2,1/((@c<=A70)*({A}+{B}>=A70)),{D})",
+    "SUM(IF(@c<=A70,{A}+{B}>=A70)+0)",
+];
+
+fn curve() -> impl Strategy<Value = String> {
+    let nested = vec(select(CURVES), 1..4).prop_map(|shapes| {
+        shapes.into_iter().fold("{A}".to_owned(), |inner, shape| shape.replace("@c", &inner))
+    });
+    (select(OF_CURVES), nested, select(EXTENTS))
+        .prop_map(|(shape, curve, extent)| spell_columns(&shape.replace("@c", &curve), extent))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 6, max_shrink_iters: 0, ..Default::default() })]
+
+    #[test]
+    fn curves_equal_the_plain_path(data in data(), formulas in vec(curve(), 16)) {
+        calculate_beside(data, formulas);
+    }
+}
+
+#[test]
+fn repeated_rows_errors_and_overlaps_of_curves_equal_the_plain_path() {
+    let data = r#"A1:A600: =MOD(ROW()*37,601)/7
+                  B1:B600: =MOD(ROW(),30)
+                  C1:C600: =A1+B1/9
+                  D1:D600: ="item "&MOD(ROW(),150)
+                  "#;
+    let shapes = [
+        "MEDIAN(SQRT({A}+20)*A70)+LARGE(SQRT({A}+20)-A70,300)+SMALL(A70-SQRT({A}+20),650)",
+        "SUMPRODUCT(({D}=D70)*({A}/({A}<>A71)))",
+        "MATCH(C70,{C},0)+SUMPRODUCT(--({A}<=A70),--({C}>=A70),{B})",
+    ];
+    calculate_beside(data.into(), shapes.map(|shape| spell_columns(shape, "@$1:@$700")));
+}
+
+#[test]
+fn a_growing_column_keeps_its_distinct_values() {
+    let mut book = calculate(
+        r#"A1:A200: ="k"&MOD(ROW()^2,101)
+           B1:B200: #=ROWS(UNIQUE(A$1:A1))&TAKE(UNIQUE(A$1:A1),-1)
+           C1:C200: =ROUNDUP(ROW()/3,0)
+           D1:D200: #=SUM(UNIQUE(C$1:C1))"#,
+    );
+    assert_eq!(show(&mut book, "B100:B101"), r#""50k76";"51k0""#);
+    assert_eq!(show(&mut book, "D198:D200"), "2211;2278;2278");
 }
 
 #[test]

@@ -2,13 +2,12 @@
 
 use std::ops::Bound::{Excluded, Unbounded};
 
-use cellwise_base::{Key, RankedRows, number};
+use cellwise_base::{Key, number};
 
 use super::MIN_SPARSE_ROWS;
+use super::ranked::{ranked_rows, stored};
 use crate::prelude::*;
 
-/// A column of numbers is compared this many times faster than it is indexed and ranked.
-const NUMBER_SPEEDUP: usize = 16;
 /// The rows that equal a text are listed up to one row in this many.
 const LISTED_SHARE: usize = 8;
 
@@ -23,29 +22,26 @@ pub fn compare_by_index(
     if column.cols() > 1 || column.rows() < MIN_SPARSE_ROWS {
         return None;
     }
+    if let (Some(curve), &Value::Number(limit)) = (column.as_array().and_then(Array::curve), key) {
+        return Some(curve.compared(&|number| number::compare15(number, limit), &holds));
+    }
     // Such an array is compared by its dictionary, as quickly.
     if column.as_array().is_some_and(|it| it.bands().is_some() || it.exception_count().is_some()) {
         return None;
     }
-    let stored = column.slice(0, 0, column.distinct_shape().0, 1);
     match key {
-        Value::Number(limit) => by_rank(stored, column.rows(), *limit, holds),
+        Value::Number(limit) => by_rank(column, *limit, holds),
         Value::Text(text) if is_equality && !text.is_empty() => {
-            by_rows(stored, column.rows(), key, holds)
+            by_rows(stored(column), column.rows(), key, holds)
         }
         _ => None,
     }
 }
 
 /// Numbers are below the limit, equal to it or above it. Texts and logicals are all above it.
-fn by_rank(
-    stored: Grid,
-    height: usize,
-    limit: f64,
-    holds: impl Fn(&Value) -> Value,
-) -> Option<Array> {
-    let (index, top) = stored.index_for_quick_scan(NUMBER_SPEEDUP)?;
-    let ranking = index.ranking();
+fn by_rank(column: Grid, limit: f64, holds: impl Fn(&Value) -> Value) -> Option<Array> {
+    let source = ranked_rows(column)?;
+    let ranking = &source.ranking;
     let numbers = ranking.numbers();
     let below = numbers.partition_point(|&number| number::compare15(number, limit).is_lt());
     let up_to = numbers.partition_point(|&number| number::compare15(number, limit).is_le());
@@ -56,8 +52,7 @@ fn by_rank(
             .map(|(error, _)| ranking.between((Unbounded, Excluded(Key::Error(error)))).end);
         cuts.extend(starts.map(|start| start as u32));
     }
-    let source = RankedRows { ranking: ranking.clone(), top, rows: stored.rows() as u32, height };
-    Some(Array::banded(source, cuts, |rank| holds(&ranking.value(rank))))
+    Some(Array::banded(source.clone(), cuts, |rank| holds(&ranking.value(rank))))
 }
 
 /// Only the spellings of the text, and errors, fare otherwise than a blank.

@@ -3,9 +3,10 @@
 //! Columns are read in [`Lane`]s. Where every operand is known to have few distinct values, as the
 //! result of a comparison or an indexed column of labels has, each combination is worked out once
 //! and the result is stored as codes in a dictionary. So in `(D:D=x)*(MONTH(C:C)=3)` each step but
-//! the first only translates small numbers. Sparse and banded columns stay so where they can.
+//! the first only translates small numbers. Sparse, banded and curved columns stay so where they can.
 
 mod comparison;
+mod ranked;
 mod searching;
 mod sparse;
 
@@ -83,6 +84,25 @@ impl<'a, const N: usize> ElementMap<'a, N> {
 
     fn by_shortcut(&self, combine: &mut dyn FnMut([&Value; N]) -> Value) -> Option<Array> {
         self.by_structure(combine).or_else(|| self.by_codes(combine))
+    }
+
+    /// The result as a banded, curved or sparse array, if it is one.
+    fn by_structure(&self, combine: &mut dyn FnMut([&Value; N]) -> Value) -> Option<Array> {
+        let (rows, cols) = self.shape;
+        let fits =
+            |grid: &Grid| [1, rows].contains(&grid.rows()) && [1, cols].contains(&grid.cols());
+        if rows < MIN_SPARSE_ROWS || self.stored.1 < cols || !self.grids.iter().all(fits) {
+            return None;
+        }
+        (cols == 1)
+            .then(|| self.by_ranks(combine))
+            .flatten()
+            .or_else(|| self.by_exceptions(combine))
+    }
+
+    /// The operands that are one value.
+    fn singles(&self) -> [Option<&'a Value>; N] {
+        self.grids.map(|grid| (grid.size() == 1).then(|| grid.get(0, 0)))
     }
 
     /// Calls `combine` once for each combination that occurs, if there can be only few.

@@ -3,6 +3,7 @@
 use cellwise_base::Fragment;
 
 use super::MIN_SPARSE_ROWS;
+use super::ranked::stored;
 use crate::prelude::*;
 use crate::wildcard;
 
@@ -37,7 +38,7 @@ pub(crate) fn search_by_index(
         fragment.at_end = is_whole;
     }
 
-    let stored = column.slice(0, 0, column.distinct_shape().0, 1);
+    let stored = stored(column);
     let most = stored.rows() / LISTED_SHARE;
     let (index, top) = stored.index()?;
     let bottom = top + stored.rows() as u32 - 1;

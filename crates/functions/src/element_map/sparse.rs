@@ -4,7 +4,8 @@
 
 use std::array::from_fn;
 
-use cellwise_base::Bands;
+use cellwise_base::Step;
+use smallvec::SmallVec;
 
 use super::ElementMap;
 use crate::prelude::*;
@@ -13,6 +14,8 @@ use crate::prelude::*;
 pub(crate) const MIN_SPARSE_ROWS: usize = 64;
 /// Picking out more than one row in this many costs as much as visiting them all.
 const PICKED_SHARE: usize = 4;
+/// Listing more than one row in this many costs as much as a set of them all.
+const LISTED_SHARE: usize = 64;
 /// A wider array has too many columns to index.
 const MAX_SPARSE_COLS: usize = 256;
 /// With more combinations of dictionaries than this, nobody asks whether they all agree.
@@ -25,49 +28,49 @@ pub enum Decided {
     ForNumbers(Value),
     /// The result if the other operands are all positive numbers, as counts are.
     ForPositives(Value),
+    /// Where the operand at that position is a number, the result is that after some steps.
+    Follows(usize, SmallVec<[Step; 2]>),
 }
 
 /// Tells what follows from knowing only some operands.
 pub type Decider<'a, const N: usize> = &'a dyn Fn([Option<&Value>; N]) -> Option<Decided>;
 
 impl<'a, const N: usize> ElementMap<'a, N> {
-    /// The result as a banded or a sparse array, if it is one.
-    pub(super) fn by_structure(
+    /// The result as a sparse array, if it is one.
+    pub(super) fn by_exceptions(
         &self,
         combine: &mut dyn FnMut([&Value; N]) -> Value,
     ) -> Option<Array> {
-        let (rows, cols) = self.shape;
-        let fits =
-            |grid: &Grid| [1, rows].contains(&grid.rows()) && [1, cols].contains(&grid.cols());
-        if rows < MIN_SPARSE_ROWS || self.stored.1 < cols || !self.grids.iter().all(fits) {
-            return None;
-        }
-        self.by_bands(combine).or_else(|| self.by_exceptions(combine))
+        let (usual, positions) = self.overlap(combine).or_else(|| self.sparsest(combine))?;
+        let count = positions.listed.len();
+        let values = (count > 0).then(|| {
+            let picked = self.grids.map(|grid| (grid.size() > 1).then(|| positions.pick(grid)));
+            let grids = from_fn(|each| picked[each].as_ref().map_or(self.grids[each], Grid::from));
+            Self::of_picked_rows(grids, count, combine)
+        });
+        Some(Array::sparse(self.stored, usual, positions.listed, values))
     }
 
-    /// Columns that are banded by one ranking give another.
-    fn by_bands(&self, combine: &mut dyn FnMut([&Value; N]) -> Value) -> Option<Array> {
-        let bands: [Option<&Bands>; N] = self.grids.map(|grid| grid.as_array()?.bands());
-        let first = bands.into_iter().flatten().next()?;
-        let fits = |each: usize| match bands[each] {
-            Some(bands) => bands.aligns_with(first),
-            None => self.grids[each].size() == 1,
-        };
-        if !(0..N).all(fits) {
-            return None;
-        }
-        let value = |each: usize, rank| match bands[each].zip(self.grids[each].dictionary()) {
-            Some((bands, dictionary)) => &dictionary[bands.code_of_rank(rank) as usize],
-            None => self.grids[each].get(0, 0),
-        };
-        let cuts = bands.into_iter().flatten().flat_map(Bands::cuts).collect();
-        let array = first.recut(cuts, |rank| combine(from_fn(|each| value(each, rank))));
-        (array.rows() == self.shape.0).then_some(array)
+    /// The value that each of several banded columns gives by itself in many rows, and the few rows
+    /// in which none does: `(A:A<=x)*(B:B>=x)`.
+    fn overlap(&self, combine: &mut dyn FnMut([&Value; N]) -> Value) -> Option<(Value, Positions)> {
+        let mut positions = Positions::new(self.stored)?;
+        let mut usual = None;
+        positions.add_overlap(&self.grids, &mut |each, value| {
+            let mut known = self.singles();
+            known[each] = Some(value);
+            let decided = self.agreed(known, combine);
+            decided.is_none_or(|value| *usual.get_or_insert_with(|| value.clone()) != value)
+        })?;
+        Some((usual?, positions))
     }
 
     /// Takes in the sparsest columns, until their usual values decide the result.
-    fn by_exceptions(&self, combine: &mut dyn FnMut([&Value; N]) -> Value) -> Option<Array> {
-        let mut known = self.grids.map(|grid| (grid.size() == 1).then(|| grid.get(0, 0)));
+    fn sparsest(
+        &self,
+        combine: &mut dyn FnMut([&Value; N]) -> Value,
+    ) -> Option<(Value, Positions)> {
+        let mut known = self.singles();
         let mut positions = Positions::new(self.stored)?;
         let counts = self.grids.map(|grid| positions.exception_count(grid));
         let usual = loop {
@@ -89,13 +92,7 @@ impl<'a, const N: usize> ElementMap<'a, N> {
                 _ => {}
             }
         };
-        let count = positions.listed.len();
-        let values = (count > 0).then(|| {
-            let picked = self.grids.map(|grid| (grid.size() > 1).then(|| positions.pick(grid)));
-            let grids = from_fn(|each| picked[each].as_ref().map_or(self.grids[each], Grid::from));
-            Self::of_picked_rows(grids, count, combine)
-        });
-        Some(Array::sparse(self.stored, usual, positions.listed, values))
+        Some((usual, positions))
     }
 
     fn of_picked_rows(
@@ -194,10 +191,45 @@ impl Positions {
         Some(grid.get(last, 0))
     }
 
+    /// Adds the rows in which every banded column has a value that `matters`, if they are few and
+    /// each column has many. `matters` is also given the column's position in `grids`.
+    pub(crate) fn add_overlap<'a>(
+        &mut self,
+        grids: &[Grid<'a>],
+        matters: &mut dyn FnMut(usize, &'a Value) -> bool,
+    ) -> Option<()> {
+        let banded = || {
+            let arrays =
+                grids.iter().enumerate().filter_map(|(at, grid)| Some((at, grid.as_array()?)));
+            arrays.filter_map(|(at, array)| Some((at, array, array.bands()?)))
+        };
+        let (first, _, _) = banded().nth(1).filter(|_| self.cols == 1)?;
+        let stored = grids[first].distinct_shape().0;
+        let is_dense = |&grid: &Grid| self.exception_count(grid) > stored / LISTED_SHARE;
+        if !banded().all(|(_, array, _)| array.stored_shape().0 == stored)
+            || !grids.iter().filter(|grid| grid.size() > 1).all(is_dense)
+        {
+            return None;
+        }
+        let sets = banded().map(|(at, _, bands)| {
+            let dictionary = grids[at].dictionary().unwrap_or_default();
+            bands.rows_where(|code| matters(at, &dictionary[code as usize]))
+        });
+        let shared = sets.reduce(|mut shared, rows| {
+            shared.intersect(&rows);
+            shared
+        })?;
+        let repeats = stored < grids[first].rows() && shared.contains(stored as u32 - 1);
+        (!repeats && shared.count() <= self.most).then(|| self.add(grids[first], shared.iter()))
+    }
+
     /// Adds the positions at which arithmetic may fail. Tells whether they are known, and few.
     pub(crate) fn add_irregular(&mut self, grid: Grid) -> bool {
         let is_regular = |value: &Value| !value.is_irregular();
         let is_short = |dictionary: &&[Value]| dictionary.len() <= MAX_COMBINATIONS;
+        if let Some(curve) = grid.as_array().and_then(Array::curve) {
+            return curve.outline().iter().all(|(value, _)| is_regular(value));
+        }
         if grid.as_array().and_then(Array::counts_from).is_some()
             || grid.dictionary().filter(is_short).is_some_and(|it| it.iter().all(is_regular))
         {

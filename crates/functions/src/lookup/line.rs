@@ -171,6 +171,14 @@ impl<'a> Line<'a> {
     /// The position of a value that passes a test.
     #[inline]
     pub(super) fn find_passing(&self, prefer: Prefer, test: &Test) -> Option<usize> {
+        if prefer == Prefer::First
+            && let Some(curve) = self.grid.as_array().and_then(Array::curve)
+            && let Some(Key::Number(wanted)) = test.key()
+        {
+            let order = |number| Key::Number(number).cmp(&Key::Number(wanted));
+            let passes = curve.compared(&order, &|value| test.passes(value).into());
+            return Grid::from(&passes).position(|passes| *passes == true.into());
+        }
         // An array such as `A:A&B:B` indexes only its stored part, where any first match lies.
         if prefer == Prefer::First && self.column.is_none() && self.distinct_len() < self.len() {
             return self.part(0..self.distinct_len())?.find_passing(prefer, test);

@@ -36,18 +36,21 @@ fn by_counts(factors: &[Grid]) -> Option<Total> {
     crate::numbers::fold_by_counts(*only)
 }
 
-/// Multiplies only where the sparsest array is not 0, or another may fail.
+/// Multiplies only where the sparsest array, or every banded one, is not 0, or another may fail.
 fn by_exceptions(cx: &dyn Context, factors: &[Grid]) -> Option<Result<Total>> {
+    let is_zero = |value: &Value| value.ok().is_ok_and(|it| it.as_number().unwrap_or(0.0) == 0.0);
     let is_mostly_zero = |at: &usize| {
-        let usual = factors[*at].as_array().and_then(Array::as_sparse).map(|it| it.usual());
-        usual.is_some_and(|usual| usual.ok().is_ok_and(|it| it.as_number().unwrap_or(0.0) == 0.0))
+        factors[*at].as_array().and_then(Array::as_sparse).is_some_and(|it| is_zero(it.usual()))
     };
     let mut positions = Positions::new(factors[0].shape())?;
-    let mut by_count: Rest<_> = (0..factors.len()).collect();
-    by_count.sort_by_key(|&at| positions.exception_count(factors[at]));
-    let leader = by_count.into_iter().find(is_mostly_zero)?;
-    positions.add_exceptions(factors[leader])?;
-    let mut others = (0..factors.len()).filter(|&at| at != leader);
+    let mut leader = None;
+    if positions.add_overlap(factors, &mut |_, value| !is_zero(value)).is_none() {
+        let mut by_count: Rest<_> = (0..factors.len()).collect();
+        by_count.sort_by_key(|&at| positions.exception_count(factors[at]));
+        let sparsest = *leader.insert(by_count.into_iter().find(is_mostly_zero)?);
+        positions.add_exceptions(factors[sparsest])?;
+    }
+    let mut others = (0..factors.len()).filter(|&at| Some(at) != leader);
     if factors.len() > MAX_SPARSE_FACTORS || !others.all(|at| positions.add_irregular(factors[at]))
     {
         return None;

@@ -12,6 +12,9 @@ pub(crate) trait Fold: Copy + Default + Send + 'static {
     /// Joins the folds of two stretches, where that is exactly the fold of both.
     const JOIN: Option<fn(Self, Self) -> Self> = None;
 
+    /// Whether it asks of numbers only how many they are, and which are least and greatest.
+    const NEEDS_ONLY_EXTREMES: bool = false;
+
     fn push(&mut self, value: &Value, times: usize);
 
     /// Whether nothing so far has counted.
@@ -139,6 +142,7 @@ impl Default for CountsAndExtremes {
 
 impl Fold for CountsAndExtremes {
     const JOIN: Option<fn(Self, Self) -> Self> = Some(Self::join);
+    const NEEDS_ONLY_EXTREMES: bool = true;
 
     #[inline]
     fn push(&mut self, value: &Value, times: usize) {

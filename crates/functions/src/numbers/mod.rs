@@ -13,7 +13,7 @@ mod total;
 
 use std::convert::Infallible;
 
-use cellwise_base::{Area, CellError, Grid, Value};
+use cellwise_base::{Area, Array, CellError, Grid, Value};
 use smallvec::SmallVec;
 
 pub(crate) use self::filter::{Filter, SkipRows};
@@ -37,11 +37,20 @@ pub(crate) type List = SmallVec<[f64; 16]>;
 /// The fold of a column that knows how often each value occurs, if their order does not matter.
 #[inline]
 pub(crate) fn fold_by_counts<F: Fold>(column: Grid) -> Option<F> {
-    let mut fold = F::default();
-    for (value, times) in column.counts()? {
+    let push = |mut fold: F, (value, times): (&Value, usize)| {
         F::takes_in_any_order(value).then(|| fold.push(value, times))?;
+        Some(fold)
+    };
+    if F::NEEDS_ONLY_EXTREMES
+        && let Some(curve) = column.as_array().and_then(Array::curve)
+    {
+        return curve
+            .outline()
+            .iter()
+            .map(|(value, times)| (value, *times))
+            .try_fold(F::default(), push);
     }
-    Some(fold)
+    column.counts()?.try_fold(F::default(), push)
 }
 
 /// The numbers in a list of arguments. Text and logicals count when given directly, but not from

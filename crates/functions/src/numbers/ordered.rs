@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use cellwise_base::{Array, CellError, Grid, Key, Ranking, stats};
+use cellwise_base::{Array, CellError, Curve, Grid, Key, Ranking, stats};
 
 use super::{Filter, List, MIN_CACHED_CELLS, Numbers};
 use crate::prelude::Result;
@@ -31,6 +31,7 @@ pub(crate) enum Ordered<'a> {
         from: usize,
         times: usize,
     },
+    Curve(&'a Curve),
     /// The `len` numbers in rows `top..=bottom` of a column.
     Window {
         ranking: &'a Ranking,
@@ -46,6 +47,7 @@ impl Ordered<'_> {
             Self::Unsorted(numbers) => numbers.len(),
             Self::Sorted(numbers) => numbers.len(),
             Self::Sparse { others, times, .. } => others.len() + times,
+            Self::Curve(curve) => curve.count_low(&|_| true),
             Self::Window { len, .. } => *len,
         }
     }
@@ -60,6 +62,7 @@ impl Ordered<'_> {
                 Some(later) if later < *times => Some(*usual),
                 Some(_) => others.get(rank - *times).copied(),
             },
+            Self::Curve(curve) => curve.nth(rank),
             Self::Window { ranking, top, bottom, .. } => {
                 ranking.numbers().get(ranking.nth(rank, *top, *bottom)?).copied()
             }
@@ -84,6 +87,7 @@ impl Ordered<'_> {
                 others.partition_point(|&number| is_low(number))
                     + usize::from(is_low(*usual)) * times
             }
+            Self::Curve(curve) => curve.count_low(&is_low),
             Self::Window { ranking, top, bottom, .. } => {
                 let low = ranking.numbers().partition_point(|&number| is_low(number));
                 ranking.count(0..low, *top, *bottom)
@@ -100,8 +104,8 @@ impl<'a> Numbers<'a> {
             && grid.size() >= MIN_CACHED_CELLS
             && let Some(caches) = self.cx.caches()
         {
-            if let Some(sparse) = self.sparse(grid) {
-                return Ok(sparse);
+            if let Some(known) = self.curve(grid).or_else(|| self.sparse(grid)) {
+                return Ok(known);
             }
             if let Some(sorted) = self.sorted_copy(caches, source) {
                 return sorted.map(Ordered::Sorted);
@@ -111,6 +115,14 @@ impl<'a> Numbers<'a> {
             }
         }
         self.list().map(Ordered::Unsorted)
+    }
+
+    /// The numbers of a curve, if no error is to be returned.
+    fn curve(self, grid: Grid<'a>) -> Option<Ordered<'a>> {
+        let curve = grid.as_array()?.curve().filter(|_| !self.filter.counts_all)?;
+        let is_sound =
+            self.filter.skips_errors || curve.outline().iter().all(|it| it.0.ok().is_ok());
+        (is_sound && grid.size() <= MAX_ARRAY_CELLS).then_some(Ordered::Curve(curve))
     }
 
     /// The numbers of a sparse array whose usual value is one, if its few exceptions have no error.
