@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Area, Array, Cells, Column, Index, Lane, SheetId, Value, work};
+use crate::{Area, Array, Cells, Column, Curve, Index, Lane, SheetId, Value, work};
 
 /// A smaller rectangle is quick to visit whole, however empty it is.
 const MIN_SCATTERED: usize = 1 << 14;
@@ -253,6 +253,12 @@ impl<'a> Grid<'a> {
         self.as_array()?.counts()
     }
 
+    /// The curve, if this is all of one.
+    #[inline]
+    pub fn curve(&self) -> Option<&'a Curve> {
+        self.as_array()?.curve()
+    }
+
     /// Some rows of a grid one column wide. They must ascend, and there must be one.
     pub fn pick(&self, rows: &[u32]) -> Array {
         match self.as_array() {
@@ -304,6 +310,11 @@ impl<'a> Grid<'a> {
     #[inline]
     pub fn col(&self, col: usize) -> Self {
         self.slice(0, col, self.rows, 1)
+    }
+
+    /// Its first column, without the rows that only repeat.
+    pub fn distinct_column(&self) -> Self {
+        self.slice(0, 0, self.distinct_shape().0, 1)
     }
 
     /// The rows and columns worth visiting: past them, the last of them only repeats. For `A:A`

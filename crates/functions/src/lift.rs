@@ -79,7 +79,7 @@ pub(crate) fn call_for_each(
             first_value(cx, function.call_once(cx, &one))
         };
         let call_one = &mut |value: &Value| call([value]);
-        let shortcut = match grid.as_array().and_then(Array::curve) {
+        let shortcut = match grid.curve() {
             Some(curve) if function.name == "ABS" => curve.absolute(call_one),
             _ => search_by_index(cx, function, args, (at, grid), call_one),
         };

@@ -5,7 +5,7 @@ use std::ops::Bound::{Excluded, Unbounded};
 use cellwise_base::{Key, number};
 
 use super::MIN_SPARSE_ROWS;
-use super::ranked::{ranked_rows, stored};
+use super::ranked::ranked_rows;
 use crate::prelude::*;
 
 /// The rows that equal a text are listed up to one row in this many.
@@ -22,7 +22,7 @@ pub fn compare_by_index(
     if column.cols() > 1 || column.rows() < MIN_SPARSE_ROWS {
         return None;
     }
-    if let (Some(curve), &Value::Number(limit)) = (column.as_array().and_then(Array::curve), key) {
+    if let (Some(curve), &Value::Number(limit)) = (column.curve(), key) {
         return Some(curve.compared(&|number| number::compare15(number, limit), &holds));
     }
     // Such an array is compared by its dictionary, as quickly.
@@ -32,7 +32,7 @@ pub fn compare_by_index(
     match key {
         Value::Number(limit) => by_rank(column, *limit, holds),
         Value::Text(text) if is_equality && !text.is_empty() => {
-            by_rows(stored(column), column.rows(), key, holds)
+            by_rows(column.distinct_column(), column.rows(), key, holds)
         }
         _ => None,
     }

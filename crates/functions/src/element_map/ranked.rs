@@ -61,7 +61,7 @@ impl<const N: usize> ElementMap<'_, N> {
         }
         let is_worthwhile = match common {
             // Another column is not to be indexed or ranked for being asked.
-            Some(_) => stored(column).index_for_quick_scan(usize::MAX)?.0.is_ranked(),
+            Some(_) => column.distinct_column().index_for_quick_scan(usize::MAX)?.0.is_ranked(),
             None => matches!(decide(self.singles()), Some(Decided::Follows(..))),
         };
         let source = is_worthwhile.then(|| ranked_rows(column))??;
@@ -71,13 +71,8 @@ impl<const N: usize> ElementMap<'_, N> {
 
 /// The rows of a column in its ranking, if visits have paid for one.
 pub(super) fn ranked_rows(column: Grid) -> Option<RankedRows> {
-    let stored = stored(column);
+    let stored = column.distinct_column();
     let (index, top) = stored.index_for_quick_scan(NUMBER_SPEEDUP)?;
     let ranking = index.ranking().clone();
     Some(RankedRows { ranking, top, rows: stored.rows() as u32, height: column.rows() })
-}
-
-/// A column without the rows that only repeat.
-pub(super) fn stored(column: Grid) -> Grid {
-    column.slice(0, 0, column.distinct_shape().0, 1)
 }

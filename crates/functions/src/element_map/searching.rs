@@ -3,7 +3,6 @@
 use cellwise_base::Fragment;
 
 use super::MIN_SPARSE_ROWS;
-use super::ranked::stored;
 use crate::prelude::*;
 use crate::wildcard;
 
@@ -38,7 +37,7 @@ pub(crate) fn search_by_index(
         fragment.at_end = is_whole;
     }
 
-    let stored = stored(column);
+    let stored = column.distinct_column();
     let most = stored.rows() / LISTED_SHARE;
     let (index, top) = stored.index()?;
     let bottom = top + stored.rows() as u32 - 1;

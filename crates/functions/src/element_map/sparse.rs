@@ -227,7 +227,7 @@ impl Positions {
     pub(crate) fn add_irregular(&mut self, grid: Grid) -> bool {
         let is_regular = |value: &Value| !value.is_irregular();
         let is_short = |dictionary: &&[Value]| dictionary.len() <= MAX_COMBINATIONS;
-        if let Some(curve) = grid.as_array().and_then(Array::curve) {
+        if let Some(curve) = grid.curve() {
             return curve.outline().iter().all(|(value, _)| is_regular(value));
         }
         if grid.as_array().and_then(Array::counts_from).is_some()

@@ -172,7 +172,7 @@ impl<'a> Line<'a> {
     #[inline]
     pub(super) fn find_passing(&self, prefer: Prefer, test: &Test) -> Option<usize> {
         if prefer == Prefer::First
-            && let Some(curve) = self.grid.as_array().and_then(Array::curve)
+            && let Some(curve) = self.grid.curve()
             && let Some(Key::Number(wanted)) = test.key()
         {
             let order = |number| Key::Number(number).cmp(&Key::Number(wanted));

@@ -13,7 +13,7 @@ mod total;
 
 use std::convert::Infallible;
 
-use cellwise_base::{Area, Array, CellError, Grid, Value};
+use cellwise_base::{Area, CellError, Grid, Value};
 use smallvec::SmallVec;
 
 pub(crate) use self::filter::{Filter, SkipRows};
@@ -42,7 +42,7 @@ pub(crate) fn fold_by_counts<F: Fold>(column: Grid) -> Option<F> {
         Some(fold)
     };
     if F::NEEDS_ONLY_EXTREMES
-        && let Some(curve) = column.as_array().and_then(Array::curve)
+        && let Some(curve) = column.curve()
     {
         return curve
             .outline()

@@ -119,7 +119,7 @@ impl<'a> Numbers<'a> {
 
     /// The numbers of a curve, if no error is to be returned.
     fn curve(self, grid: Grid<'a>) -> Option<Ordered<'a>> {
-        let curve = grid.as_array()?.curve().filter(|_| !self.filter.counts_all)?;
+        let curve = grid.curve().filter(|_| !self.filter.counts_all)?;
         let is_sound =
             self.filter.skips_errors || curve.outline().iter().all(|it| it.0.ok().is_ok());
         (is_sound && grid.size() <= MAX_ARRAY_CELLS).then_some(Ordered::Curve(curve))
